@@ -1,0 +1,213 @@
+package dev.parley.handler.host;
+
+import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.Wait;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A virtual thread that runs only while its resumer waits. Plain blocking I/O in one stalls its host.
+ *
+ * <p>Interrupting a paused coroutine settles the wait that it is parked in and so wakes its host; it does not run it.
+ */
+public final class Coroutine implements AutoCloseable {
+    // Invariants:
+    // - `turn` is non-null exactly while the coroutine is paused or new. Whoever swaps it out has the sole right to
+    //   run the coroutine, and hands it the Return on which the resumer waits.
+    // - A Return is held by one running coroutine at a time, and is resumed once.
+    // - The plain fields are guarded by control itself: each pass of it resumes a Wait, which orders them.
+
+    private final ThreadRecord record;
+    private final Runnable onAbandon;
+    private final AtomicReference<@Nullable Wait> turn = new AtomicReference<>(new Wait());
+    private volatile boolean done;
+    private Return back = new Return();
+    private boolean started;
+    private boolean closing;
+
+    Coroutine(@Nullable String name, Body body, Runnable onAbandon) {
+        Thread thread = Thread.ofVirtual().unstarted(() -> main(body));
+        thread.setName(name != null ? name : "coroutine-" + thread.threadId());
+        this.record = ThreadRecord.current().child(thread, this);
+        this.onAbandon = onAbandon;
+    }
+
+    /**
+     * Finds the coroutine that is calling.
+     *
+     * @return the current coroutine
+     * @throws IllegalStateException on a plain thread
+     */
+    public static Coroutine current() {
+        Coroutine current = ThreadRecord.current().coroutine();
+        if (current == null) {
+            throw new IllegalStateException(Thread.currentThread()
+                    + " is not a coroutine. Run this code under Host.create, or ask Coroutine.inside() first.");
+        }
+        return current;
+    }
+
+    /**
+     * Tells whether the caller is a coroutine, as a handler's {@code canPark} often needs to know.
+     *
+     * @return false on a plain thread
+     */
+    public static boolean inside() {
+        return ThreadRecord.current().coroutine() != null;
+    }
+
+    /**
+     * Returns control to the resumer, until this coroutine is resumed again. An interrupt stays set.
+     *
+     * @throws CancellationException if the coroutine is being closed
+     * @throws IllegalStateException on a plain thread
+     */
+    public static void pause() {
+        Coroutine self = current();
+        self.refuseIfClosing();
+        self.pauseAfter(self.back::resume);
+    }
+
+    /**
+     * Pauses this coroutine and runs another in its place, without a trip through the resumer. The resumer's
+     * {@link #resume} returns when the last of such a chain pauses or ends.
+     *
+     * @param next a paused or new coroutine
+     * @throws CancellationException if this coroutine is being closed
+     * @throws IllegalStateException on a plain thread, or if {@code next} is running or done
+     */
+    public static void transferTo(Coroutine next) {
+        Coroutine self = current();
+        self.refuseIfClosing();
+        Wait theirs = next.takeTurn("transferTo");
+        Return back = self.back;
+        self.pauseAfter(() -> next.run(theirs, back));
+    }
+
+    /**
+     * Runs the coroutine until it pauses or ends, and rethrows what its body threw; a checked exception comes as the
+     * cause of a {@link java.util.concurrent.CompletionException}. An interrupt of the caller stays set.
+     *
+     * @throws IllegalStateException if the coroutine is running or done
+     */
+    public void resume() {
+        runAndWait(takeTurn("resume"));
+    }
+
+    /**
+     * Tells whether the coroutine has ended.
+     *
+     * @return true once its body has returned or thrown, or it was closed before it ran
+     */
+    public boolean done() {
+        return done;
+    }
+
+    /**
+     * Gives the virtual thread behind the coroutine, to interrupt it or to read its name and stack.
+     *
+     * @return the thread
+     */
+    public Thread thread() {
+        return record.thread();
+    }
+
+    /**
+     * Unwinds the coroutine: its pause and its later waits throw {@link CancellationException}, and it runs to its end.
+     * Any other exception from its body is rethrown. One that has not started never will. Closing twice is harmless.
+     *
+     * @throws IllegalStateException if the coroutine is running
+     */
+    @Override
+    public void close() {
+        if (done) {
+            return;
+        }
+        Wait next = takeTurn("close");
+        closing = true;
+        if (started) {
+            record.doom();
+            runAndWait(next);
+        } else {
+            done = true;
+            onAbandon.run();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "coroutine '" + thread().getName() + "'";
+    }
+
+    private Wait takeTurn(String operation) {
+        Wait next = turn.getAndSet(null);
+        if (next == null) {
+            throw new IllegalStateException("Cannot " + operation + " " + this + ": it is "
+                    + (done ? "done. Check done() first." : "running. Wait until it pauses."));
+        }
+        return next;
+    }
+
+    private void runAndWait(Wait next) {
+        Return mine = new Return();
+        run(next, mine);
+        ThreadRecord.current().block(mine, false);
+        if (mine.failure != null) {
+            throw Failures.unchecked(mine.failure);
+        }
+    }
+
+    private void run(Wait next, Return resumer) {
+        back = resumer;
+        if (started) {
+            next.resume();
+        } else {
+            started = true;
+            thread().start();
+        }
+    }
+
+    private void pauseAfter(Runnable passControl) {
+        Wait mine = new Wait();
+        turn.set(mine);
+        passControl.run();
+        record.block(mine, true);
+        refuseIfClosing();
+    }
+
+    private void refuseIfClosing() {
+        if (closing) {
+            throw new CancellationException(this + " was closed");
+        }
+    }
+
+    private void main(Body body) {
+        record.bind();
+        try {
+            body.run();
+        } catch (Throwable failure) {
+            boolean unwoundAsTold = failure instanceof CancellationException && record.isDoomed();
+            back.failure = unwoundAsTold ? null : failure;
+        }
+        done = true;
+        back.resume();
+    }
+
+    /** What a coroutine runs. */
+    @FunctionalInterface
+    public interface Body {
+        /**
+         * Runs the body.
+         *
+         * @throws Exception anything, which reaches the resumer
+         */
+        void run() throws Exception;
+    }
+
+    /** The resumer's wait. Its failure is written before it is resumed. */
+    private static final class Return extends Wait {
+        private @Nullable Throwable failure;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.parley.handler.internal;
+
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Blocks one thread that has no host: lingers, then sleeps, running the thread's sources meanwhile.
+ *
+ * <p>Invariant: an interrupt is never lost. It is set aside while the thread must sleep on, and put back at the end.
+ */
+final class DefaultHandler extends WaitingPolicy implements Runnable {
+    private static final long FIRST_POLL_NANOS = 10_000;
+    private static final long LAST_POLL_NANOS = 1_000_000;
+
+    private final Thread thread;
+
+    /** Written by the thread itself, before it clears its flag and after it sets it again. */
+    private volatile boolean interruptSetAside;
+
+    DefaultHandler(Thread thread) {
+        super(thread);
+        this.thread = thread;
+    }
+
+    /** Wakes the thread. */
+    @Override
+    public void run() {
+        LockSupport.unpark(thread);
+    }
+
+    boolean isInterrupted() {
+        // The flag moves both ways, so one look at each could miss it.
+        return thread.isInterrupted() || interruptSetAside || thread.isInterrupted();
+    }
+
+    /** Returns once {@code wait} is settled. An interrupt aborts {@code interruptible}, and stays set. */
+    void await(Wait wait, @Nullable Wait interruptible, long nanos, @Nullable Family family) {
+        if (linger(wait, 1) || !wait.watch(this)) {
+            return;
+        }
+        Family sources = family != null && family.hasSources() ? family : null;
+        if (nanos == Wait.FOREVER && sources == null && !wait.named()) {
+            // The usual sleep, kept apart so that a sleeping virtual thread has the least stack to save.
+            LockSupport.park(wait);
+            if (wait.isSettled()) {
+                return;
+            }
+        }
+        String name = thread.getName();
+        String waitingName = wait.named() ? name + " [" + wait.operation() + "]" : null;
+        if (waitingName != null) {
+            thread.setName(waitingName);
+        }
+        try {
+            sleep(wait, interruptible, nanos, sources);
+        } finally {
+            if (waitingName != null && waitingName.equals(thread.getName())) {
+                thread.setName(name);
+            }
+        }
+    }
+
+    private void sleep(Wait wait, @Nullable Wait interruptible, long nanos, @Nullable Family sources) {
+        long start = nanos == Wait.FOREVER ? 0 : System.nanoTime();
+        long pollNanos = FIRST_POLL_NANOS;
+        boolean interrupted = false;
+        try {
+            while (!wait.isSettled()) {
+                long left = nanos == Wait.FOREVER ? nanos : nanos - (System.nanoTime() - start);
+                if (thread.isInterrupted()) {
+                    if (interruptible != null) {
+                        interruptible.abort(Wait.INTERRUPTED);
+                    }
+                    interrupted = true;
+                    interruptSetAside = true;
+                    Thread.interrupted();
+                } else if (left <= 0 && wait.timeOut()) {
+                    return;
+                } else if (sources != null) {
+                    pollNanos = poll(sources, wait) > 0 ? FIRST_POLL_NANOS : Math.min(2 * pollNanos, LAST_POLL_NANOS);
+                    sleepUnlessSettled(wait, Math.min(left, pollNanos));
+                } else {
+                    sleepUnlessSettled(wait, left);
+                }
+            }
+        } finally {
+            if (interrupted) {
+                thread.interrupt();
+                interruptSetAside = false;
+            }
+        }
+    }
+
+    /** Looks once more first, since a source may have used up the wake-up in a sleep of its own. */
+    private static void sleepUnlessSettled(Wait wait, long nanos) {
+        if (wait.isSettled()) {
+            return;
+        }
+        if (nanos == Wait.FOREVER || nanos <= 0) {
+            LockSupport.park(wait);
+        } else {
+            LockSupport.parkNanos(wait, nanos);
+        }
+    }
+
+    private static int poll(Family sources, Wait wait) {
+        try {
+            return sources.poll();
+        } catch (Throwable failure) {
+            if (wait.cancel()) {
+                throw failure;
+            }
+            Failures.report(failure);
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.parley.handler.internal;
+
+import dev.parley.handler.Source;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.IntSupplier;
+
+/**
+ * What a thread shares with the coroutines made under it: their sources.
+ *
+ * <p>Invariant: the members of a family run one at a time, which guards the plain fields. A source may be closed from
+ * any thread.
+ */
+public final class Family {
+    private final NavigableSet<Pump> sources = new ConcurrentSkipListSet<>(Comparator.<Pump>comparingInt(p -> p.order)
+            .thenComparing(p -> p.name)
+            .thenComparingLong(p -> p.serial));
+    private long registered;
+    private boolean polling;
+
+    /** Registers a source. */
+    public Source add(String name, int order, IntSupplier poll) {
+        Pump pump = new Pump(Checks.notNull(name, "source", "name"), order, Checks.notNull(poll, "source", "poll"));
+        sources.add(pump);
+        return pump;
+    }
+
+    /** Runs each source once, even if another throws. A call from inside a source does nothing. */
+    public int poll() {
+        if (polling || !hasSources()) {
+            return 0;
+        }
+        polling = true;
+        int settled = 0;
+        Throwable failure = null;
+        for (Pump pump : List.copyOf(sources)) {
+            try {
+                settled += pump.closed ? 0 : pump.poll.getAsInt();
+            } catch (Throwable thrown) {
+                failure = Failures.combine(failure, thrown);
+            }
+        }
+        polling = false;
+        if (failure != null) {
+            throw Failures.unchecked(failure);
+        }
+        return settled;
+    }
+
+    boolean hasSources() {
+        return !sources.isEmpty();
+    }
+
+    private final class Pump implements Source {
+        private final String name;
+        private final int order;
+        private final IntSupplier poll;
+        private final long serial = registered++;
+
+        /** Set once, from any thread. */
+        private volatile boolean closed;
+
+        Pump(String name, int order, IntSupplier poll) {
+            this.name = name;
+            this.order = order;
+            this.poll = poll;
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+            sources.remove(this);
+        }
+    }
+}

@@ -1,0 +1,312 @@
+package dev.parley.handler.internal;
+
+import dev.parley.handler.CannotSuspendException;
+import dev.parley.handler.Environment;
+import dev.parley.handler.Strand;
+import dev.parley.handler.host.Coroutine;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that Parley knows of one thread or coroutine, and the door through which each of its waits goes.
+ *
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>Only the thread itself calls the methods that wait, and touches the fields that are not volatile.
+ *   <li>Cancellation interrupts the thread only outside a shield; the monitor makes that check and the interrupt one
+ *       step.
+ *   <li>While the thread runs threadless turns, its own interrupt, cancellation and host count for nothing.
+ * </ul>
+ */
+public final class ThreadRecord implements Strand {
+    @SuppressWarnings("ThreadLocalUsage")
+    private static final ThreadLocal<ThreadRecord> CURRENT = new ThreadLocal<>();
+
+    private final Thread thread;
+    private final @Nullable Coroutine coroutine;
+    private final DefaultHandler blocker;
+
+    /** The innermost installation, which may have ended. Written by the thread itself. */
+    private volatile @Nullable Installation innermost;
+
+    /** The interruptible wait that is parked through a handler. Written by the thread itself. */
+    private volatile @Nullable Wait parked;
+
+    /** Set once, under the monitor. */
+    private volatile boolean cancelled;
+
+    /** Set once, by whoever closes this coroutine or its host. */
+    private volatile boolean doomed;
+
+    /** Written by the thread itself, under the monitor. */
+    private volatile int shields;
+
+    private @Nullable Family family;
+    private @Nullable Trampoline trampoline;
+
+    private ThreadRecord(Thread thread, @Nullable Coroutine coroutine) {
+        this.thread = thread;
+        this.coroutine = coroutine;
+        this.blocker = new DefaultHandler(thread);
+    }
+
+    /** Finds or makes the caller's record. */
+    public static ThreadRecord current() {
+        ThreadRecord record = CURRENT.get();
+        return record != null ? record : new ThreadRecord(Thread.currentThread(), null).bind();
+    }
+
+    /** Makes the record of a new coroutine, which inherits the installation and the sources. */
+    public ThreadRecord child(Thread childThread, Coroutine child) {
+        ThreadRecord record = new ThreadRecord(childThread, child);
+        record.innermost = installation();
+        record.family = family();
+        return record;
+    }
+
+    /** Makes this the calling thread's record. */
+    public ThreadRecord bind() {
+        CURRENT.set(this);
+        return this;
+    }
+
+    @Override
+    public Thread thread() {
+        return thread;
+    }
+
+    /** Gives the coroutine, or null for a plain thread. */
+    public @Nullable Coroutine coroutine() {
+        return coroutine;
+    }
+
+    /** Gives the sources and turn budget that this thread shares with its coroutines. */
+    public Family family() {
+        if (family == null) {
+            family = new Family();
+        }
+        return family;
+    }
+
+    /** Gives the queue of threadless turns that this thread runs. */
+    public Trampoline trampoline() {
+        if (trampoline == null) {
+            trampoline = new Trampoline();
+        }
+        return trampoline;
+    }
+
+    /** Gives the innermost installation that has not ended, if any. */
+    public @Nullable Installation installation() {
+        return Installation.live(innermost);
+    }
+
+    /** Gives the environment in force. */
+    public Environment environment() {
+        Environment ofTurn = turnEnvironment();
+        if (ofTurn != null) {
+            return ofTurn;
+        }
+        Installation host = installation();
+        return host == null ? SystemEnvironment.INSTANCE : host.environment();
+    }
+
+    /** Tells whether a wait may park. */
+    public boolean canSuspend() {
+        Installation host = installation();
+        return !threadless() && !doomed && (host == null || host.handler().canPark());
+    }
+
+    /** Tells whether the thread is running a threadless turn. */
+    public boolean threadless() {
+        return turnEnvironment() != null;
+    }
+
+    /** Tells whether {@link #checkpoint} has anything to do; a hot path asks this before it builds a description. */
+    public boolean needsCheckpoint() {
+        return innermost != null || cancelled || doomed || thread.isInterrupted();
+    }
+
+    /** Lets the host switch tasks before a sync. */
+    public void announce(Supplier<String> operation) {
+        Installation host = installation();
+        if (host != null && !threadless()) {
+            host.environment().beforeSync(operation);
+        }
+    }
+
+    /** Announces a sync, and stops an interruptible one if the thread is interrupted, cancelled or being unwound. */
+    public void checkpoint(Supplier<String> operation, boolean interruptible) throws InterruptedException {
+        announce(operation);
+        if (!interruptible || threadless()) {
+            return;
+        }
+        if (doomed && shields == 0) {
+            throw closed(operation.get());
+        }
+        if (Thread.interrupted() || isCancelled()) {
+            throw interrupted(operation.get());
+        }
+    }
+
+    /** Waits briefly for a probe that costs so many spins, if the thread has no host that could use the time. */
+    public boolean linger(WaitingPolicy.Probe probe, int cost) {
+        return innermost == null && !threadless() && blocker.linger(probe, cost);
+    }
+
+    /**
+     * Waits until the wait is settled. However this ends, the wait is settled, and if it was resumed nothing is thrown.
+     *
+     * @return true if it was resumed, false if it timed out
+     */
+    public boolean await(Wait wait, boolean interruptible, long nanos) throws InterruptedException {
+        return await(installation(), wait, interruptible, nanos);
+    }
+
+    /** Does the same through a given installation, or through none. */
+    public boolean await(@Nullable Installation host, Wait wait, boolean interruptible, long nanos)
+            throws InterruptedException {
+        if (host == null && !doomed && !threadless()) {
+            blocker.await(wait, interruptible ? wait : null, nanos, family);
+        } else if (!wait.isSettled()) {
+            awaitUnderHost(host, wait, interruptible, nanos);
+        }
+        return wait.isResumed() || timedOutOrThrow(wait);
+    }
+
+    /**
+     * Blocks the thread itself until the wait is resumed, past any handler. An interrupt stays set; for a paused
+     * coroutine it also settles the wait that is parked through the handler.
+     */
+    public void block(Wait wait, boolean paused) {
+        blocker.await(wait, paused ? parked : null, Wait.FOREVER, null);
+    }
+
+    @Override
+    public void interrupt() {
+        // Read first: a wait begun after the interrupt sees the flag for itself, and must not be hit twice.
+        Wait wait = parked;
+        thread.interrupt();
+        interruptWait(wait);
+    }
+
+    @Override
+    public boolean isInterrupted() {
+        return blocker.isInterrupted();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return cancelled && shields == 0;
+    }
+
+    /** Interrupts the thread, and makes each of its later interruptible waits throw, outside shields. */
+    public void cancel() {
+        Wait wait;
+        synchronized (this) {
+            boolean again = cancelled;
+            cancelled = true;
+            if (again || shields > 0) {
+                return;
+            }
+            wait = parked;
+            thread.interrupt();
+        }
+        interruptWait(wait);
+    }
+
+    /** Begins a section that cancellation does not reach. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    public synchronized void shield() {
+        if (shields++ == 0 && cancelled) {
+            Thread.interrupted();
+        }
+    }
+
+    /** Ends that section, and delivers a cancellation that it held off. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    public synchronized void unshield() {
+        if (--shields == 0 && cancelled) {
+            thread.interrupt();
+        }
+    }
+
+    /** Makes this coroutine's later waits throw {@link CancellationException}. */
+    public void doom() {
+        doomed = true;
+    }
+
+    /** Tells whether this coroutine has been told to unwind. */
+    public boolean isDoomed() {
+        return doomed;
+    }
+
+    void enter(Installation installation) {
+        innermost = installation;
+    }
+
+    /** Forgets installations that have ended, so that the thread is back on the fast path. */
+    void dropEnded() {
+        innermost = installation();
+    }
+
+    /** Settles a wait that may not go on. Returns false if something else, such as a value, won it. */
+    boolean withdraw(Wait wait) {
+        if (wait.cancel()) {
+            return true;
+        }
+        block(wait, false);
+        return false;
+    }
+
+    private void awaitUnderHost(@Nullable Installation host, Wait wait, boolean interruptible, long nanos) {
+        if (threadless()) {
+            if (withdraw(wait)) {
+                throw new CannotSuspendException(
+                        wait.operation(), "this code runs for an async sync or inline manager, on a borrowed thread");
+            }
+        } else if (doomed || host == null) {
+            withdraw(wait);
+        } else {
+            Wait outer = parked;
+            parked = interruptible ? wait : null;
+            try {
+                new Park(this, host, wait).await(interruptible, nanos);
+            } finally {
+                parked = outer;
+            }
+        }
+    }
+
+    private boolean timedOutOrThrow(Wait wait) throws InterruptedException {
+        if (wait.outcome() == Wait.INTERRUPTED) {
+            Thread.interrupted();
+            throw interrupted(wait.operation());
+        }
+        if (wait.outcome() == Wait.CANCELLED) {
+            throw closed(wait.operation());
+        }
+        return false;
+    }
+
+    private static void interruptWait(@Nullable Wait wait) {
+        if (wait != null) {
+            wait.abort(Wait.INTERRUPTED);
+        }
+    }
+
+    private InterruptedException interrupted(String operation) {
+        return new InterruptedException(
+                operation + " was interrupted" + (isCancelled() ? ": its task is cancelled" : ""));
+    }
+
+    private static CancellationException closed(String operation) {
+        return new CancellationException(operation + " was cancelled by its host, which is closing or gave it up");
+    }
+
+    private @Nullable Environment turnEnvironment() {
+        return trampoline == null ? null : trampoline.environment();
+    }
+}
