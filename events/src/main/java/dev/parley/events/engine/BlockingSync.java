@@ -1,0 +1,113 @@
+package dev.parley.events.engine;
+
+import dev.parley.events.Event;
+import dev.parley.handler.Environment;
+import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.Wait;
+import io.vavr.control.Option;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Drives syncs in the calling thread. */
+@SuppressWarnings({"unchecked", "NullAway"}) // An event's type says what its sync yields.
+public final class BlockingSync {
+    private static final Object NOTHING = new Object();
+
+    /** From this width up, looking again for a while is cheaper than offering to every leaf. */
+    private static final int WIDE = 4;
+
+    private BlockingSync() {}
+
+    /** Waits for the event. */
+    public static <T> T sync(Event<T> event) throws InterruptedException {
+        return (T) perform(event, true, Wait.FOREVER);
+    }
+
+    /** Waits for the event for so long. */
+    public static <T> Option<T> sync(Event<T> event, long nanos) throws InterruptedException {
+        return option(perform(event, true, nanos));
+    }
+
+    /** Waits for the event, leaving interrupts pending. */
+    public static <T> T syncUninterruptibly(Event<T> event) {
+        return (T) performUninterruptibly(event, Wait.FOREVER);
+    }
+
+    /** Commits the event if it is ready. */
+    public static <T> Option<T> poll(Event<T> event) {
+        return option(performUninterruptibly(event, 0));
+    }
+
+    private static <T> Option<T> option(Object result) {
+        return result == NOTHING ? Option.none() : Option.some((T) result);
+    }
+
+    private static Object performUninterruptibly(Event<?> event, long nanos) {
+        try {
+            return perform(event, false, nanos);
+        } catch (InterruptedException fromGuardOrWrap) {
+            Thread.currentThread().interrupt();
+            throw new CompletionException("A guard or wrap of " + event + " was interrupted", fromGuardOrWrap);
+        }
+    }
+
+    private static Object perform(Event<?> event, boolean interruptible, long nanos) throws InterruptedException {
+        ThreadRecord record = ThreadRecord.current();
+        Completion completion = commit(record, new Sync(Plan.of(event), nanos), interruptible, null);
+        if (completion == null) {
+            return NOTHING;
+        }
+        for (Event<?> next = completion.run(); next != null; next = completion.run()) {
+            completion = commit(record, new Sync(Plan.of(next), Wait.FOREVER), interruptible, completion.steps);
+        }
+        if (completion.failure instanceof InterruptedException interrupted) {
+            throw interrupted;
+        }
+        if (completion.failure != null) {
+            throw Failures.unchecked(completion.failure);
+        }
+        return completion.value;
+    }
+
+    private static @Nullable Completion commit(
+            ThreadRecord record, Sync sync, boolean interruptible, @Nullable Steps rest) throws InterruptedException {
+        try {
+            if (record.needsCheckpoint()) {
+                record.checkpoint(sync::operation, interruptible);
+            }
+            offer(record, sync);
+            if (!sync.isSettled() && !(sync.nanos() == 0 && sync.timeOut())) {
+                if (sync.isOpen()) {
+                    record.await(sync, interruptible, sync.nanos());
+                } else {
+                    sync.awaitClaimer();
+                }
+            }
+        } catch (Throwable thrown) {
+            if (!sync.cancel()) {
+                sync.awaitClaimer();
+            }
+            if (!sync.isResumed()) {
+                sync.finish(null);
+                throw thrown;
+            }
+            Failures.report(thrown);
+        }
+        return sync.finish(rest);
+    }
+
+    private static void offer(ThreadRecord record, Sync sync) {
+        Environment random = record.environment();
+        Plan plan = sync.plan;
+        int first = sync.pickFirst(random);
+        if (first == Plan.NONE
+                && plan.size() >= WIDE
+                && plan.isUniform()
+                && sync.nanos() > 0
+                && record.linger(plan, 1 + plan.size() / 16)) {
+            first = sync.pickFirst(random);
+        }
+        sync.offerAll(first, random);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.parley.events.engine;
+
+import dev.parley.handler.internal.Wait;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One offer of one sync, and its node in a queue of waiters. A sync's first branch is its leader, whose word decides for
+ * all, so a plain send or receive is a single object.
+ *
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>The links are guarded by the lock of the queue that holds the branch. {@code prev} is null when in none.
+ *   <li>{@code value} is the syncing thread's until the branch is offered, then its claimer's, and the syncing thread's
+ *       again once the leader is settled. So is the leader's {@code winner}.
+ * </ul>
+ */
+abstract class Branch extends Wait {
+    final Branch leader;
+
+    /** What a sender offers, and then what the branch yields. */
+    @Nullable
+    Object value;
+
+    @Nullable
+    Branch winner;
+
+    @Nullable
+    Branch prev;
+
+    @Nullable
+    Branch next;
+
+    Branch(@Nullable Branch leader) {
+        this.leader = leader == null ? this : leader;
+    }
+
+    /** Adds a branch to the end of a circular queue, and gives the queue's head. */
+    @SuppressWarnings("NullAway") // A queued branch has both links.
+    static Branch append(@Nullable Branch head, Branch branch) {
+        if (head == null) {
+            branch.prev = branch;
+            branch.next = branch;
+            return branch;
+        }
+        Branch tail = head.prev;
+        branch.prev = tail;
+        branch.next = head;
+        tail.next = branch;
+        head.prev = branch;
+        return head;
+    }
+
+    /** Takes a branch out of a circular queue, if it is still there, and gives the queue's head. */
+    @SuppressWarnings("NullAway") // A queued branch has both links.
+    static @Nullable Branch remove(@Nullable Branch head, Branch branch) {
+        Branch before = branch.prev;
+        if (before == null) {
+            return head;
+        }
+        Branch after = branch.next;
+        branch.prev = null;
+        branch.next = null;
+        if (after == branch) {
+            return null;
+        }
+        before.next = after;
+        after.prev = before;
+        return head == branch ? after : head;
+    }
+
+    /** Gives the branch behind this one in the queue, or null at its end. */
+    final @Nullable Branch behind(@Nullable Branch head) {
+        return next == head ? null : next;
+    }
+
+    /** Wins the sync for this branch, unless it has gone another way. */
+    public boolean claim() {
+        return leader.claimWait();
+    }
+
+    /** Tells whether the branch might still be claimed. */
+    boolean isLive() {
+        return leader.isOpen();
+    }
+
+    /** Claims this branch, which is being offered, together with one that was waiting. */
+    Meeting approach(Branch waiter) {
+        return waiter.meet(this);
+    }
+
+    /** Claims this branch, which was waiting, together with one that is being offered. */
+    Meeting meet(Branch offered) {
+        return claimBoth(offered.leader, leader);
+    }
+
+    /** Gives a claimed branch its result. It runs no user's code. */
+    void publish(@Nullable Object result) {
+        value = result;
+        leader.winner = this;
+        leader.settle();
+    }
+
+    /** Wakes the sync of a published branch. The caller holds no lock. */
+    void wakeSync() {
+        leader.wake();
+    }
+
+    final void deliver(@Nullable Object result) {
+        publish(result);
+        wakeSync();
+    }
+}

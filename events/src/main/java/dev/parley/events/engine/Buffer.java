@@ -1,0 +1,127 @@
+package dev.parley.events.engine;
+
+import dev.parley.events.Unit;
+import dev.parley.handler.internal.Checks;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A channel's ring of values. Every field is guarded by the channel's lock; a look without it is only a hint. */
+public final class Buffer {
+    private static final int MAX_CAPACITY = 1 << 30;
+
+    /** A bounded ring up to this size is allocated whole, so that sending never allocates. */
+    private static final int PREALLOCATED = 1 << 16;
+
+    private static final int SMALL = 8;
+
+    /** A ring that has grown keeps no more than this many slots once it is empty. */
+    private static final int KEPT = 1024;
+
+    private final int capacity;
+    private final int restingSize;
+    private final boolean dropsOldest;
+    private final @Nullable Consumer<Object> onDrop;
+    private @Nullable Object[] slots;
+    private int head;
+    private int count;
+
+    /** What a send yields when it made the buffer drop a value. */
+    record Dropped(Object value, Consumer<Object> onDrop) {}
+
+    private Buffer(int capacity, int restingSize, boolean dropsOldest, @Nullable Consumer<Object> onDrop) {
+        this.capacity = Math.min(capacity, MAX_CAPACITY);
+        this.restingSize = restingSize;
+        this.dropsOldest = dropsOldest;
+        this.onDrop = onDrop;
+        this.slots = new Object[restingSize];
+    }
+
+    /** Makes a buffer that blocks senders when full, or none for a capacity of zero. */
+    public static @Nullable Buffer bounded(int capacity) {
+        if (capacity < 0) {
+            throw new IllegalArgumentException("buffered: the capacity is " + capacity + ", but must not be negative");
+        }
+        return capacity == 0 ? null : new Buffer(capacity, Math.min(capacity, PREALLOCATED), false, null);
+    }
+
+    /** Makes a buffer that grows as needed. */
+    public static Buffer unbounded() {
+        return new Buffer(MAX_CAPACITY, SMALL, false, null);
+    }
+
+    /** Makes a buffer that drops its oldest or newest value when full. */
+    @SuppressWarnings("unchecked") // It holds only the channel's values.
+    public static Buffer dropping(boolean oldest, int capacity, Consumer<?> onDrop) {
+        String operation = oldest ? "dropOldest" : "dropNewest";
+        if (capacity <= 0) {
+            throw new IllegalArgumentException(operation + ": the capacity is " + capacity + ", but must be positive");
+        }
+        Checks.notNull(onDrop, operation, "callback");
+        return new Buffer(capacity, Math.min(capacity, PREALLOCATED), oldest, (Consumer<Object>) onDrop);
+    }
+
+    int size() {
+        return count;
+    }
+
+    boolean drops() {
+        return onDrop != null;
+    }
+
+    boolean accepts() {
+        return count < capacity || drops();
+    }
+
+    /** Grows if the next put needs it. This comes before the claim, so that running out of memory loses nothing. */
+    void reserve() {
+        if (count == slots.length && count < capacity) {
+            @Nullable Object[] grown = new Object[(int) Math.min(2L * count, capacity)];
+            System.arraycopy(slots, head, grown, 0, count - head);
+            System.arraycopy(slots, 0, grown, count - head, head);
+            slots = grown;
+            head = 0;
+        }
+    }
+
+    /** Adds a value, and gives what the send yields. */
+    Object put(Object value) {
+        if (onDrop != null && count == capacity) {
+            return new Dropped(dropsOldest ? passThrough(value) : value, onDrop);
+        }
+        slots[slot(count++)] = value;
+        return Unit.UNIT;
+    }
+
+    Object take() {
+        Object value = removeOldest();
+        if (count == 0 && slots.length > KEPT && slots.length > restingSize) {
+            slots = new Object[restingSize];
+            head = 0;
+        }
+        return value;
+    }
+
+    /** Adds a value and takes the oldest, which may be that one. */
+    Object passThrough(Object value) {
+        if (count == 0) {
+            return value;
+        }
+        Object oldest = removeOldest();
+        slots[slot(count++)] = value;
+        return oldest;
+    }
+
+    @SuppressWarnings("NullAway") // The caller has seen that it is not empty.
+    private Object removeOldest() {
+        Object value = slots[head];
+        slots[head] = null;
+        head = slot(1);
+        count--;
+        return value;
+    }
+
+    private int slot(int offset) {
+        int slot = head + offset;
+        return slot >= slots.length ? slot - slots.length : slot;
+    }
+}

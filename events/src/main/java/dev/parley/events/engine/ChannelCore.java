@@ -1,0 +1,291 @@
+package dev.parley.events.engine;
+
+import dev.parley.events.ChannelClosedException;
+import dev.parley.events.Unit;
+import dev.parley.handler.internal.SpinLock;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Matches senders with receivers, for both directions and every capacity.
+ *
+ * <p>Invariants, whenever the lock is free:
+ *
+ * <ul>
+ *   <li>Live senders wait only if the buffer is full, and live receivers only if it is empty. Both kinds wait only if
+ *       they belong to one sync. None waits on a closed channel.
+ *   <li>A value moves only together with a successful claim of each sync concerned, under the lock. The results are
+ *       delivered after unlocking.
+ *   <li>A waiter whose sync has gone another way is removed by whoever comes first, a partner or its owner.
+ * </ul>
+ *
+ * <p>Lock order: a channel, then an event set, then the words of syncs. No two channels are ever locked at once.
+ */
+abstract class ChannelCore extends SpinLock {
+    /** After a collision on a buffered channel, staying away lets the other side fill or drain it in one run. */
+    private static final int BUFFERED_STAY_AWAY = 64;
+
+    final @Nullable Buffer buffer;
+    private final @Nullable String name;
+
+    // Guarded by the lock; a look without it is only a hint.
+    private @Nullable Branch senders;
+    private @Nullable Branch receivers;
+    private @Nullable Closed closed;
+
+    /** What each side's operations yield once the channel is closed. */
+    private record Closed(Failure send, Failure receive) {}
+
+    /** What a batch receive yields when it finds values; when it waits, it is handed a single one. */
+    record Batch(List<Object> values) {}
+
+    ChannelCore(@Nullable Buffer buffer, @Nullable String name) {
+        this.buffer = buffer;
+        this.name = name;
+    }
+
+    /** Makes the branch on which a plain send or receive waits. */
+    abstract Branch plainWait(boolean sending);
+
+    /**
+     * Sends or receives if it can, and otherwise queues up.
+     *
+     * @param item what to send, or null to receive
+     * @param self the branch to commit or to queue, or null for a plain operation, which has none until it waits
+     * @param most how many values a branch may receive; for a plain operation, zero means that it must not wait
+     * @return for a plain operation: its result, the branch that it must wait on, or null if it must not wait
+     */
+    final @Nullable Object exchange(@Nullable Object item, @Nullable Branch self, int most) {
+        boolean sending = item != null;
+        Branch partner;
+        Object result;
+        Object theirs = Unit.UNIT;
+        Claimed further = null;
+        lock(buffer == null ? 1 : BUFFERED_STAY_AWAY);
+        try {
+            partner = claimPartner(sending, self);
+            if (partner == null) {
+                if (!readyAlone(sending)) {
+                    return enqueue(item, self != null || most == 0 ? self : plainWait(sending));
+                }
+                result = proceedAlone(item, self);
+            } else if (partner == self) {
+                return null;
+            } else if (item != null) {
+                theirs = buffer == null ? item : buffer.passThrough(item);
+                result = Unit.UNIT;
+            } else {
+                result = takeFrom(partner);
+            }
+            if (most > 1 && result != null && !(result instanceof Failure)) {
+                further = new Claimed();
+                result = gather(result, most, further);
+            }
+        } finally {
+            unlock();
+        }
+        return answer(self, result, partner, theirs, further);
+    }
+
+    final void withdraw(boolean sending, Branch branch) {
+        lock();
+        unlink(sending, branch);
+        unlock();
+    }
+
+    /** Looks, without the lock, for a reason to think that the operation need not wait. */
+    final boolean mayBeReady(boolean sending) {
+        return (sending ? receivers : senders) != null || readyAlone(sending);
+    }
+
+    final void close(@Nullable Throwable cause) {
+        Closed results = new Closed(refusal(true, cause), refusal(false, cause));
+        Claimed refusedSenders = new Claimed();
+        Claimed refusedReceivers = new Claimed();
+        lock();
+        try {
+            if (closed != null) {
+                return;
+            }
+            closed = results;
+            refusedSenders.takeAll(senders);
+            senders = null;
+            if (isEmpty()) {
+                refusedReceivers.takeAll(receivers);
+                receivers = null;
+            }
+        } finally {
+            unlock();
+        }
+        refusedSenders.publish(results.send);
+        refusedReceivers.publish(results.receive);
+        refusedSenders.wake();
+        refusedReceivers.wake();
+    }
+
+    /** Tells whether the channel has been closed or failed. */
+    public final boolean isClosed() {
+        lock();
+        boolean isClosed = closed != null;
+        unlock();
+        return isClosed;
+    }
+
+    /** Counts the buffered values. */
+    public final int size() {
+        lock();
+        int size = buffer == null ? 0 : buffer.size();
+        unlock();
+        return size;
+    }
+
+    final boolean isNamed() {
+        return name != null;
+    }
+
+    final String operation(boolean sending) {
+        return (sending ? "send(" : "receive(") + this + ")";
+    }
+
+    /** An unnamed channel has no number, which would differ from one run of a seeded test to the next. */
+    @Override
+    public final String toString() {
+        return name != null ? name : buffer == null ? "rendezvous channel" : "buffered channel";
+    }
+
+    /** Gives the first waiter of the other kind, claimed along with self; or self, if that has gone another way. */
+    private @Nullable Branch claimPartner(boolean sending, @Nullable Branch self) {
+        Branch waiter = sending ? receivers : senders;
+        while (waiter != null && closed == null) {
+            Branch.Meeting meeting = self != null
+                    ? self.approach(waiter)
+                    : waiter.claim() ? Branch.Meeting.MET : Branch.Meeting.THEIRS_GONE;
+            if (meeting == Branch.Meeting.MINE_GONE) {
+                return self;
+            }
+            Branch behind = waiter.behind(sending ? receivers : senders);
+            if (meeting != Branch.Meeting.SAME) {
+                unlink(!sending, waiter);
+            }
+            if (meeting == Branch.Meeting.MET) {
+                return waiter;
+            }
+            waiter = behind;
+        }
+        return null;
+    }
+
+    private boolean readyAlone(boolean sending) {
+        return closed != null || (buffer != null && (sending ? buffer.accepts() : buffer.size() > 0));
+    }
+
+    /** Uses the buffer, or meets the close. Gives null if self has gone another way. */
+    @SuppressWarnings("NullAway") // It is ready, so a channel that is not closed has a buffer.
+    private @Nullable Object proceedAlone(@Nullable Object item, @Nullable Branch self) {
+        if (item != null && closed == null) {
+            buffer.reserve();
+        }
+        if (self != null && !self.claim()) {
+            return null;
+        }
+        if (item != null) {
+            return closed == null ? buffer.put(item) : closed.send;
+        }
+        return isEmpty() ? closed.receive : buffer.take();
+    }
+
+    @SuppressWarnings("NullAway") // A waiting sender has a value.
+    private Object takeFrom(Branch sender) {
+        return buffer == null ? sender.value : buffer.passThrough(sender.value);
+    }
+
+    private Batch gather(Object first, int most, Claimed claimed) {
+        List<Object> values = new ArrayList<>(Math.min(most, 1 + (buffer == null ? 0 : buffer.size())));
+        values.add(first);
+        while (values.size() < most) {
+            Branch sender = claimPartner(false, null);
+            if (sender != null) {
+                claimed.add(sender);
+                values.add(takeFrom(sender));
+            } else if (buffer != null && buffer.size() > 0) {
+                values.add(buffer.take());
+            } else {
+                break;
+            }
+        }
+        return new Batch(values);
+    }
+
+    private @Nullable Branch enqueue(@Nullable Object item, @Nullable Branch branch) {
+        if (branch == null) {
+            return null;
+        }
+        Branch head = item != null ? senders : receivers;
+        Branch tail = head == null || branch.leader == branch ? null : head.prev;
+        if (tail != null && tail.leader == branch.leader) {
+            // This sync's earlier offer would always be met first; a second would only lengthen the search.
+            return branch;
+        }
+        branch.value = item;
+        Branch.append(head, branch);
+        if (head == null) {
+            setHead(item != null, branch);
+        }
+        return branch;
+    }
+
+    private void unlink(boolean sending, Branch branch) {
+        Branch head = sending ? senders : receivers;
+        Branch newHead = Branch.remove(head, branch);
+        if (newHead != head) {
+            setHead(sending, newHead);
+        }
+    }
+
+    private void setHead(boolean sending, @Nullable Branch head) {
+        if (sending) {
+            senders = head;
+        } else {
+            receivers = head;
+        }
+    }
+
+    /** Publishes every result before any wake-up, which may run other syncs' wraps. */
+    private static @Nullable Object answer(
+            @Nullable Branch self,
+            @Nullable Object result,
+            @Nullable Branch partner,
+            Object theirs,
+            @Nullable Claimed further) {
+        if (partner != null) {
+            partner.publish(theirs);
+        }
+        if (further != null) {
+            further.publish(Unit.UNIT);
+        }
+        if (self != null && result != null) {
+            self.publish(result);
+            self.wakeSync();
+        }
+        if (partner != null) {
+            partner.wakeSync();
+        }
+        if (further != null) {
+            further.wake();
+        }
+        return result;
+    }
+
+    private boolean isEmpty() {
+        return buffer == null || buffer.size() == 0;
+    }
+
+    private Failure refusal(boolean sending, @Nullable Throwable cause) {
+        String why = cause == null ? " found the channel closed" : " found the channel failed, for the cause below";
+        String remedy = sending
+                ? "; the value was not sent. Close a channel only after its last send."
+                : cause == null ? " and drained. Use receiveOrClosedEvent or forEach to read to the end." : ".";
+        return new Failure(() -> new ChannelClosedException(operation(sending) + why + remedy, cause));
+    }
+}

@@ -1,0 +1,150 @@
+package dev.parley.events.engine;
+
+import static dev.parley.handler.internal.Checks.notNull;
+
+import dev.parley.events.Channel;
+import dev.parley.events.Event;
+import dev.parley.events.Unit;
+import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.Wait;
+import io.vavr.control.Option;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The forms of send and receive. A plain one is a sync with one branch and no wraps, so it needs no plan, and no branch
+ * either until it has to wait.
+ *
+ * @param <T> the values
+ */
+@SuppressWarnings("unchecked") // Only a T is ever sent.
+public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
+    /** Makes a channel. */
+    public ChannelEnds(@Nullable Buffer buffer, @Nullable String name) {
+        super(buffer, name);
+    }
+
+    @Override
+    public void send(T value) throws InterruptedException {
+        sent(perform(notNull(value, "send", "value")));
+    }
+
+    @Override
+    public boolean trySend(T value) {
+        Object result = attempt(notNull(value, "trySend", "value"));
+        if (result != null) {
+            sent(result);
+        }
+        return result != null;
+    }
+
+    @Override
+    public Event<Unit> sendEvent(T value) {
+        Event<Object> send = new ChannelEvent<>(this, notNull(value, "sendEvent", "value"), 1);
+        return buffer != null && buffer.drops() ? send.wrap(ChannelEnds::sent) : (Event<Unit>) (Event<?>) send;
+    }
+
+    @Override
+    public T receive() throws InterruptedException {
+        return (T) valueOf(perform(null));
+    }
+
+    @Override
+    public Option<T> tryReceive() {
+        Object result = attempt(null);
+        return result == null ? Option.none() : Option.some((T) valueOf(result));
+    }
+
+    @Override
+    public Event<T> receiveEvent() {
+        return new ChannelEvent<>(this, null, 1);
+    }
+
+    @Override
+    public Event<List<T>> receiveBatchEvent(int max) {
+        if (max <= 0) {
+            throw new IllegalArgumentException("receiveBatch: the most to take is " + max + ", but must be positive");
+        }
+        return new ChannelEvent<>(this, null, max).wrap(result ->
+                (List<T>) (result instanceof Batch batch ? batch.values() : new ArrayList<>(List.of(result))));
+    }
+
+    @Override
+    public void close() {
+        close(null);
+    }
+
+    @Override
+    public void fail(Throwable cause) {
+        close(notNull(cause, "fail", "cause"));
+    }
+
+    @Override
+    Branch plainWait(boolean sending) {
+        return new PlainWait(this, sending);
+    }
+
+    @SuppressWarnings("NullAway") // An operation that may wait always has a result.
+    private Object perform(@Nullable Object item) throws InterruptedException {
+        ThreadRecord record = ThreadRecord.current();
+        if (record.needsCheckpoint()) {
+            record.checkpoint(() -> operation(item != null), true);
+        }
+        Object result = exchange(item, null, 1);
+        if (!(result instanceof PlainWait wait)) {
+            return result;
+        }
+        try {
+            record.await(wait, true, Wait.FOREVER);
+            return wait.value;
+        } catch (Throwable thrown) {
+            withdraw(item != null, wait);
+            throw thrown;
+        }
+    }
+
+    private @Nullable Object attempt(@Nullable Object item) {
+        ThreadRecord record = ThreadRecord.current();
+        if (record.needsCheckpoint()) {
+            record.announce(() -> "try to " + operation(item != null));
+        }
+        return exchange(item, null, 0);
+    }
+
+    private static Unit sent(Object result) {
+        if (result != Unit.UNIT && valueOf(result) instanceof Buffer.Dropped dropped) {
+            dropped.onDrop().accept(dropped.value());
+        }
+        return Unit.UNIT;
+    }
+
+    private static Object valueOf(Object result) {
+        if (result instanceof Failure failure) {
+            throw Failures.unchecked(failure.exception());
+        }
+        return result;
+    }
+
+    private static final class PlainWait extends Branch {
+        private final ChannelCore channel;
+        private final boolean sending;
+
+        PlainWait(ChannelCore channel, boolean sending) {
+            super(null);
+            this.channel = channel;
+            this.sending = sending;
+        }
+
+        @Override
+        public String operation() {
+            return channel.operation(sending);
+        }
+
+        @Override
+        public boolean named() {
+            return channel.isNamed();
+        }
+    }
+}

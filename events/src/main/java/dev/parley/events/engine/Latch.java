@@ -1,0 +1,109 @@
+package dev.parley.events.engine;
+
+import dev.parley.events.Offer;
+import dev.parley.events.Primitive;
+import dev.parley.handler.internal.SpinLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event that is set once and then always ready.
+ *
+ * <p>Invariant: the result becomes visible only after every waiter is claimed, so whoever has seen it set cannot get
+ * ahead of them. There are no waiters after that.
+ *
+ * @param <T> what the event yields
+ */
+public class Latch<T> extends Primitive<T> {
+    /** What {@link #set} returns if the latch was set already. */
+    public static final int TOO_LATE = -1;
+
+    private static final Object UNSET = new Object();
+
+    private final SpinLock lock = new SpinLock();
+    private final Object description;
+
+    /** Written once, under the lock. */
+    private volatile @Nullable Object result = UNSET;
+
+    /** Guarded by the lock. */
+    private @Nullable Branch waiters;
+
+    /** Makes a latch that the object's text describes. */
+    public Latch(Object description) {
+        this.description = description;
+    }
+
+    /** Sets the value, and returns how many syncs that committed. */
+    public final int set(@Nullable T value) {
+        return settle(value);
+    }
+
+    /** Makes the event throw, and returns how many syncs that committed. */
+    public final int fail(Throwable cause) {
+        return settle(Failure.of(Failure.foreign(cause)));
+    }
+
+    /** Tells whether the latch has been set or failed. */
+    public final boolean isSet() {
+        return result != UNSET;
+    }
+
+    @Override
+    public final boolean mayBeReady() {
+        return isSet();
+    }
+
+    @Override
+    public final void offer(Offer<T> offer) {
+        Branch branch = (Branch) offer;
+        if (!isSet()) {
+            lock.lock();
+            boolean kept = !isSet();
+            if (kept) {
+                waiters = Branch.append(waiters, branch);
+            }
+            lock.unlock();
+            if (kept) {
+                return;
+            }
+        }
+        if (branch.claim()) {
+            branch.deliver(result);
+        }
+    }
+
+    @Override
+    public final void withdraw(Offer<T> offer) {
+        lock.lock();
+        waiters = Branch.remove(waiters, (Branch) offer);
+        lock.unlock();
+    }
+
+    @Override
+    public String toString() {
+        return description.toString();
+    }
+
+    private int settle(@Nullable Object outcome) {
+        Claimed claimed = null;
+        lock.lock();
+        try {
+            if (isSet()) {
+                return TOO_LATE;
+            }
+            if (waiters != null) {
+                claimed = new Claimed();
+                claimed.takeAll(waiters);
+                waiters = null;
+            }
+            result = outcome;
+        } finally {
+            lock.unlock();
+        }
+        if (claimed == null) {
+            return 0;
+        }
+        claimed.publish(outcome);
+        return claimed.wake();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.parley.events.engine;
+
+import dev.parley.events.Offer;
+import dev.parley.handler.internal.Failures;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The branch for one leaf of a plan, which is what a primitive sees as its offer. Its own fields are confined to the
+ * thread that makes and withdraws the offers.
+ *
+ * @param <T> what the primitive yields
+ */
+public non-sealed class Leaf<T> extends Branch implements Offer<T> {
+    /** Its place in the plan. */
+    int index;
+
+    /** The leaf that was offered before it. */
+    @Nullable
+    Leaf<Object> earlier;
+
+    private @Nullable Object attachment;
+
+    Leaf(@Nullable Branch leader) {
+        super(leader);
+    }
+
+    /** Offers a leaf to its primitive. A primitive that throws fails its branch. */
+    static void offer(Plan plan, Leaf<Object> leaf) {
+        try {
+            plan.primitive(leaf.index).offer(leaf);
+        } catch (Throwable thrown) {
+            if (leaf.claim()) {
+                leaf.deliver(Failure.of(thrown));
+            } else {
+                Failures.report(thrown);
+            }
+        }
+    }
+
+    /** Withdraws a leaf and all before it, but for the winner. */
+    static void withdrawAll(Plan plan, @Nullable Leaf<Object> last, @Nullable Branch winner) {
+        for (Leaf<Object> leaf = last; leaf != null; leaf = leaf.earlier) {
+            if (leaf != winner) {
+                try {
+                    leaf.withdraw(plan);
+                } catch (Throwable thrown) {
+                    Failures.report(thrown);
+                }
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked") // The engine passes values untyped.
+    void withdraw(Plan plan) {
+        plan.primitive(index).withdraw((Offer<Object>) this);
+    }
+
+    @Override
+    public final void complete(T result) {
+        deliver(result);
+    }
+
+    @Override
+    public final void fail(Throwable cause) {
+        deliver(Failure.of(Failure.foreign(cause)));
+    }
+
+    @Override
+    public final void commitAfter(long nanos, T result) {
+        if (nanos <= 0) {
+            commit(result);
+        } else if (nanos != FOREVER) {
+            setTimer(nanos, result);
+        }
+    }
+
+    @Override
+    public final void attach(Object note) {
+        attachment = note;
+    }
+
+    @Override
+    public final @Nullable Object attachment() {
+        return attachment;
+    }
+
+    void setTimer(long nanos, T result) {
+        value = result;
+        ((Sync) leader).winsAfter(nanos, this);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.parley.events.engine;
+
+import dev.parley.handler.Environment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt to commit one leaf of a plan: offer, wait, finish. How it waits is its caller's business.
+ *
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>Each offer either commits or stays with its primitive, in one atomic step. So when a leaf commits, every leaf
+ *       offered before it is still not ready, which is what priority means.
+ *   <li>Timeouts set no timers. The sync notes the soonest, and that leaf wins if the wait as a whole times out.
+ *   <li>The fields are confined to the syncing thread, or to an async sync's current turn.
+ * </ul>
+ */
+final class Sync extends Leaf<Object> {
+    final Plan plan;
+    private @Nullable Leaf<Object> last;
+    private @Nullable Leaf<?> soonest;
+    private long nanos;
+
+    /** Makes a sync that gives up after so long. */
+    Sync(Plan plan, long nanos) {
+        super(null);
+        this.plan = plan;
+        this.nanos = nanos;
+    }
+
+    /** Offers the leaves, beginning with {@code first} unless that is none, until the sync is decided. */
+    void offerAll(int first, Environment random) {
+        if (first != Plan.NONE && !offer(first)) {
+            return;
+        }
+        int[] order = plan.order(random);
+        for (int i = 0; i < plan.size(); i++) {
+            int leaf = order == null ? i : order[i];
+            if (leaf != first && !offer(leaf)) {
+                return;
+            }
+        }
+    }
+
+    /** Picks a leaf that is worth offering first, if the plan has a choice and no priorities. */
+    int pickFirst(Environment random) {
+        return plan.size() > 1 && plan.isUniform() ? plan.pickReady(random) : Plan.NONE;
+    }
+
+    /** Gives how long to wait before timing out. */
+    long nanos() {
+        return nanos;
+    }
+
+    void winsAfter(long delay, Leaf<?> leaf) {
+        if (delay < nanos || (delay == nanos && soonest == null)) {
+            nanos = delay;
+            soonest = leaf;
+        }
+    }
+
+    /**
+     * Withdraws the losers of a sync that is settled or was never offered, and fires their nacks.
+     *
+     * @return what is left to do, followed by {@code rest}; null if nothing was committed
+     */
+    @Nullable
+    Completion finish(@Nullable Steps rest) {
+        Leaf<?> won = isResumed() ? (Leaf<?>) winner : isTimedOut() ? soonest : null;
+        withdrawAll(plan, last, won);
+        plan.abortLosers(won == null ? Plan.NONE : won.index);
+        if (won == null) {
+            return null;
+        }
+        Object result = won.value;
+        won.value = null;
+        Steps steps = plan.steps(won.index, rest);
+        while (result instanceof Member.Win win) {
+            steps = win.finish(steps);
+            result = win.result();
+        }
+        return new Completion(result, steps);
+    }
+
+    @Override
+    public String operation() {
+        return plan.toString();
+    }
+
+    @Override
+    public boolean external() {
+        return plan.any(primitive -> primitive.external());
+    }
+
+    @Override
+    public boolean named() {
+        return plan.any(primitive -> primitive instanceof ChannelEvent<?> event && event.channel.isNamed());
+    }
+
+    /** Returns whether the sync is still undecided. */
+    private boolean offer(int leafIndex) {
+        if (Constant.isNever(plan.primitive(leafIndex))) {
+            return true;
+        }
+        Leaf<Object> leaf = last == null ? this : new Leaf<>(this);
+        leaf.index = leafIndex;
+        leaf.earlier = last;
+        last = leaf;
+        offer(plan, leaf);
+        return isOpen();
+    }
+}

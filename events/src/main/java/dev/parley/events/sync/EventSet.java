@@ -1,0 +1,68 @@
+package dev.parley.events.sync;
+
+import static dev.parley.handler.internal.Checks.notNull;
+
+import dev.parley.events.Event;
+import dev.parley.events.engine.StandingChoice;
+
+/**
+ * A choice that persists between syncs, as {@code epoll} is to {@code select}: adding, removing and syncing cost the
+ * same however many members it has. It is atomic like any choice, takes nothing while nobody syncs on it, and starves no
+ * member. Any thread may use it.
+ *
+ * <p>Each member is like one long sync. Its guards run, and its timeouts start, when a sync first reaches it and again
+ * after each time that it wins; they may run in any thread that uses the set, and should not wait. Its nacks fire when
+ * another of its own branches wins, or it is removed. A member that fails, as when its channel closes, is reported once
+ * and leaves.
+ *
+ * @param <T> what the members yield
+ */
+public final class EventSet<T> {
+    private final StandingChoice<T> choice = new StandingChoice<>();
+
+    /** Makes an empty set, on which a sync waits until a member is added and ready. */
+    public EventSet() {}
+
+    /**
+     * Adds a member, which takes part at once in the syncs that are waiting. It stays after it wins.
+     *
+     * @param event the member
+     * @return what removes it
+     */
+    public Handle add(Event<? extends T> event) {
+        return choice.add(notNull(event, "EventSet.add", "event"))::remove;
+    }
+
+    /**
+     * Describes a choice among whatever the members are during a sync.
+     *
+     * @return the event
+     */
+    public Event<T> event() {
+        return choice;
+    }
+
+    /**
+     * Counts the members.
+     *
+     * @return the count a moment ago
+     */
+    public int size() {
+        return choice.size();
+    }
+
+    @Override
+    public String toString() {
+        return choice.toString();
+    }
+
+    /** One member's place in a set. */
+    public interface Handle {
+        /**
+         * Removes the member, which commits nothing once this has returned.
+         *
+         * @return false if it had left already
+         */
+        boolean remove();
+    }
+}

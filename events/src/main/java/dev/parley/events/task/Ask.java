@@ -1,0 +1,78 @@
+package dev.parley.events.task;
+
+import dev.parley.events.Offer;
+import dev.parley.events.Primitive;
+import dev.parley.events.Sender;
+import dev.parley.events.ThrowingFunction;
+import dev.parley.events.engine.AsyncSync;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a request that carries the client's own offer, so that the answer is the commit.
+ *
+ * @param <Q> the request
+ * @param <R> the answer
+ */
+final class Ask<Q, R> extends Primitive<R> {
+    private final Sender<Q> requests;
+    private final ThrowingFunction<Reply<R>, ? extends Q, ?> request;
+
+    Ask(Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request) {
+        this.requests = requests;
+        this.request = request;
+    }
+
+    @Override
+    public void offer(Offer<R> offer) {
+        Reply<R> reply = new Reply<>(offer);
+        offer.attach(reply);
+        Q message;
+        try {
+            message = request.apply(reply);
+        } catch (Exception failure) {
+            reply.fail(failure);
+            return;
+        }
+        if (!requests.trySend(message)) {
+            Sending sending = new Sending(reply);
+            offer.attach(sending);
+            sending.start(requests.sendEvent(message));
+        }
+    }
+
+    @Override
+    public void withdraw(Offer<R> offer) {
+        if (offer.attachment() instanceof Sending sending) {
+            sending.withdraw();
+            sending.reply.abandon();
+        } else if (offer.attachment() instanceof Reply<?> reply) {
+            reply.abandon();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "ask(" + requests + ")";
+    }
+
+    /** A request that waits its turn on the channel, with no thread. */
+    private static final class Sending extends AsyncSync {
+        private final Reply<?> reply;
+
+        Sending(Reply<?> reply) {
+            super(null);
+            this.reply = reply;
+        }
+
+        @Override
+        protected void succeeded(@Nullable Object value) {}
+
+        @Override
+        protected void failed(Throwable failure) {
+            reply.fail(failure);
+        }
+
+        @Override
+        protected void withdrawn() {}
+    }
+}

@@ -1,0 +1,200 @@
+package dev.parley.events.task;
+
+import static dev.parley.handler.internal.Checks.notNull;
+
+import dev.parley.events.Event;
+import dev.parley.events.ThrowingRunnable;
+import dev.parley.events.ThrowingSupplier;
+import dev.parley.events.Unit;
+import dev.parley.handler.Environment;
+import dev.parley.handler.Suspension;
+import dev.parley.handler.internal.Abandonable;
+import dev.parley.handler.internal.ThreadRecord;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Code that runs beside its caller: on a virtual thread, or as the installed host sees fit.
+ *
+ * <p>A failure is never silent. If no scope owns the task and nobody is waiting for it when it fails, the failure goes
+ * to the uncaught-exception handler, and a later join still throws it.
+ *
+ * @param <T> its result
+ */
+public final class Task<T> {
+    // Invariant: cancel() writes `cancelled` and then reads `record`; the body does the reverse before it starts. So
+    // one of them sees the other.
+
+    private final Ending<T> ending;
+
+    /** Set while the body runs, by the task itself. */
+    private volatile @Nullable ThreadRecord record;
+
+    /** Set once, by anyone. */
+    private volatile boolean cancelled;
+
+    /** Makes a task that has not started. */
+    Task(String name) {
+        ending = new Ending<>("task", name);
+    }
+
+    /**
+     * Starts a task with a result.
+     *
+     * @param <T> the result's type
+     * @param name names the task and its thread
+     * @param body what it runs
+     * @return the task
+     */
+    public static <T> Task<T> spawn(String name, Callable<? extends T> body) {
+        Task<T> task = new Task<>(notNull(name, "spawn", "name"));
+        task.start(Suspension.environment(), notNull(body, "spawn", "body"), task.ending::announce);
+        return task;
+    }
+
+    /**
+     * Starts a task with no result.
+     *
+     * @param name names the task and its thread
+     * @param body what it runs
+     * @return the task
+     */
+    public static Task<Unit> run(String name, ThrowingRunnable<?> body) {
+        return spawn(name, returningUnit(body));
+    }
+
+    /**
+     * Waits on the host's clock.
+     *
+     * @param duration how long
+     * @throws InterruptedException if interrupted or cancelled
+     */
+    public static void sleep(Duration duration) throws InterruptedException {
+        Event.timeout(notNull(duration, "sleep", "duration")).sync();
+    }
+
+    /**
+     * Runs code that the current task's cancellation does not reach, such as clean-up that has to wait. The cancellation
+     * takes effect afterwards. Any other interrupt still gets through.
+     *
+     * @param <R> the code's result
+     * @param <X> what it may throw
+     * @param body the code
+     * @return its result
+     * @throws X if it does
+     */
+    public static <R, X extends Exception> R shielded(ThrowingSupplier<R, X> body) throws X {
+        notNull(body, "shielded", "body");
+        ThreadRecord self = ThreadRecord.current();
+        self.shield();
+        try {
+            return body.get();
+        } finally {
+            self.unshield();
+        }
+    }
+
+    /**
+     * Runs code with no result as {@link #shielded(ThrowingSupplier)} does.
+     *
+     * @param <X> what it may throw
+     * @param body the code
+     * @throws X if it does
+     */
+    @SuppressWarnings("overloads") // A lambda with a value picks the other form, as with ExecutorService.submit.
+    public static <X extends Exception> void shielded(ThrowingRunnable<X> body) throws X {
+        notNull(body, "shielded", "body");
+        shielded(() -> {
+            body.run();
+            return Unit.UNIT;
+        });
+    }
+
+    /**
+     * Waits for the result. The task's failure is thrown here, a checked one as the cause of a
+     * {@link java.util.concurrent.CompletionException}.
+     *
+     * @return the result
+     * @throws InterruptedException if the caller is interrupted, which does not cancel the task
+     * @throws java.util.concurrent.CancellationException if the task was cancelled
+     */
+    public T join() throws InterruptedException {
+        return joinEvent().sync();
+    }
+
+    /**
+     * Describes a {@link #join}.
+     *
+     * @return the event
+     */
+    public Event<T> joinEvent() {
+        return ending.resultEvent();
+    }
+
+    /**
+     * Describes a wait for the task's end, which never throws for the task.
+     *
+     * @return an event that yields how it ended
+     */
+    public Event<Outcome<T>> doneEvent() {
+        return ending;
+    }
+
+    /**
+     * Interrupts the task, and makes each of its later blocking calls throw too, unless shielded. It does not wait. A
+     * task that has not begun never will; one that returns all the same keeps its result.
+     */
+    public void cancel() {
+        cancelled = true;
+        ThreadRecord running = record;
+        if (running != null) {
+            running.cancel();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return ending.subject();
+    }
+
+    /** Starts the body. However it ends, even unrun, {@code onEnd} is told once, and must settle {@link #ending}. */
+    void start(Environment environment, Callable<? extends T> body, Consumer<Outcome<T>> onEnd) {
+        environment.start(ending.name, new Abandonable() {
+            @Override
+            public void run() {
+                onEnd.accept(perform(body));
+            }
+
+            @Override
+            public void abandon() {
+                onEnd.accept(new Outcome.Cancelled<>());
+            }
+        });
+    }
+
+    Ending<T> ending() {
+        return ending;
+    }
+
+    static Callable<Unit> returningUnit(ThrowingRunnable<?> body) {
+        notNull(body, "run", "body");
+        return () -> {
+            body.run();
+            return Unit.UNIT;
+        };
+    }
+
+    private Outcome<T> perform(Callable<? extends T> body) {
+        ThreadRecord self = ThreadRecord.current();
+        record = self;
+        try {
+            return cancelled || self.isDoomed() ? new Outcome.Cancelled<>() : new Outcome.Success<>(body.call());
+        } catch (Throwable thrown) {
+            return Ending.outcomeOf(thrown, cancelled || self.isDoomed());
+        } finally {
+            record = null;
+        }
+    }
+}
