@@ -92,4 +92,69 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For benchmarks/run: the Kotlin fixture and its libraries go to target/kotlin, outside the jar. -->
+    <profile>
+      <id>kotlin</id>
+      <properties>
+        <kotlin.version>2.4.21</kotlin.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-stdlib</artifactId>
+          <version>${kotlin.version}</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jetbrains.kotlinx</groupId>
+          <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+          <version>1.11.0</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jetbrains.kotlin</groupId>
+            <artifactId>kotlin-maven-plugin</artifactId>
+            <version>${kotlin.version}</version>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration>
+                  <sourceDirs>
+                    <sourceDir>src/main/kotlin</sourceDir>
+                  </sourceDirs>
+                  <output>${project.build.directory}/kotlin</output>
+                  <jvmTarget>21</jvmTarget>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeArtifactIds>kotlin-stdlib,kotlinx-coroutines-core-jvm</includeArtifactIds>
+                  <stripVersion>true</stripVersion>
+                  <outputDirectory>${project.build.directory}/kotlin</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
