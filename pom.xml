@@ -281,7 +281,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.parley -XepOpt:NullAway:JSpecifyMode=true -Xep:ReferenceEquality:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.parley -XepOpt:NullAway:JSpecifyMode=true -Xep:ReferenceEquality:OFF -Xep:ThreadPriorityCheck:OFF</arg>
                     <arg>-J-XX:TieredStopAtLevel=1</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
