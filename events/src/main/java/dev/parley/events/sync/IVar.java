@@ -1,0 +1,105 @@
+package dev.parley.events.sync;
+
+import static dev.parley.handler.internal.Checks.notNull;
+
+import dev.parley.events.Event;
+import dev.parley.events.engine.Latch;
+import io.vavr.control.Option;
+
+/**
+ * A variable that is set once. Any number of readers wait for it, and reading takes nothing away.
+ *
+ * @param <T> the value, never null
+ */
+public final class IVar<T> {
+    private final Latch<T> latch;
+
+    /** Makes an empty variable. */
+    public IVar() {
+        this("IVar");
+    }
+
+    /**
+     * Makes an empty variable with a name.
+     *
+     * @param name shows in errors and deadlock reports
+     */
+    public IVar(String name) {
+        latch = new Latch<>(notNull(name, "IVar", "name"));
+    }
+
+    /**
+     * Sets the value.
+     *
+     * @param value what every reader gets
+     * @throws IllegalStateException if it was set or failed before
+     */
+    public void put(T value) {
+        if (!tryPut(value)) {
+            throw new IllegalStateException(
+                    "put(" + this + ") found it set already. Use tryPut where several may race to set it.");
+        }
+    }
+
+    /**
+     * Sets the value, unless it is too late.
+     *
+     * @param value what every reader gets
+     * @return false if it was set or failed before
+     */
+    public boolean tryPut(T value) {
+        return latch.set(notNull(value, "IVar.put", "value")) != Latch.TOO_LATE;
+    }
+
+    /**
+     * Makes every read throw, unless it is too late.
+     *
+     * @param cause what they throw; a checked one is the cause of a {@link java.util.concurrent.CompletionException}
+     * @return false if it was set or failed before
+     */
+    public boolean fail(Throwable cause) {
+        return latch.fail(notNull(cause, "IVar.fail", "cause")) != Latch.TOO_LATE;
+    }
+
+    /**
+     * Waits for the value.
+     *
+     * @return the value
+     * @throws InterruptedException if interrupted first
+     */
+    public T read() throws InterruptedException {
+        return latch.sync();
+    }
+
+    /**
+     * Reads only if that needs no wait.
+     *
+     * @return the value, or none
+     */
+    public Option<T> tryRead() {
+        return latch.poll();
+    }
+
+    /**
+     * Describes a read.
+     *
+     * @return the event
+     */
+    public Event<T> readEvent() {
+        return latch;
+    }
+
+    /**
+     * Tells whether a read would return or throw at once.
+     *
+     * @return true once it has been set or failed
+     */
+    public boolean isSet() {
+        return latch.isSet();
+    }
+
+    @Override
+    public String toString() {
+        return latch.toString();
+    }
+}
