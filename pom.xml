@@ -263,10 +263,14 @@
     <!-- mvn -Plint: format, style and types. Maven itself must run on JDK 21+. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <!-- Error Prone stops at the first file with a warning; -Dlint.strict=false lists them all. -->
+        <lint.strict>true</lint.strict>
+      </properties>
       <build>
         <defaultGoal>process-classes</defaultGoal>
         <!-- Classes left by a plain build would let the compiler, and so Error Prone, be skipped. -->
-        <directory>${project.basedir}/target/lint</directory>
+        <directory>${project.basedir}/target/lint/strict-${lint.strict}</directory>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
@@ -275,8 +279,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <fork>true</fork>
+                  <failOnWarning>${lint.strict}</failOnWarning>
                   <compilerArgs>
-                    <arg>-Werror</arg>
                     <arg>-Xlint:all,-try,-exports,-module,-processing,-requires-automatic</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
