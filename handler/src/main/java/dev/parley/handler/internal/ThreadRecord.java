@@ -43,9 +43,6 @@ public final class ThreadRecord implements Strand {
     /** Written by the thread itself, under the monitor. */
     private volatile int shields;
 
-    /** Set before the coroutine starts. */
-    private boolean hostDeliversInterrupts;
-
     private @Nullable Family family;
     private @Nullable Trampoline trampoline;
 
@@ -63,13 +60,9 @@ public final class ThreadRecord implements Strand {
 
     /** Makes the record of a new coroutine, which inherits the installation and the sources. */
     public ThreadRecord child(Thread childThread, Coroutine child) {
-        return child(childThread, child, installation(), family());
-    }
-
-    static ThreadRecord child(Thread childThread, Coroutine child, @Nullable Installation host, Family family) {
         ThreadRecord record = new ThreadRecord(childThread, child);
-        record.innermost = host;
-        record.family = family;
+        record.innermost = installation();
+        record.family = family();
         return record;
     }
 
@@ -188,7 +181,7 @@ public final class ThreadRecord implements Strand {
      * coroutine it also settles the wait that is parked through the handler.
      */
     public void block(Wait wait, boolean paused) {
-        blocker.await(wait, paused && !hostDeliversInterrupts ? parked : null, Wait.FOREVER, null);
+        blocker.await(wait, paused ? parked : null, Wait.FOREVER, null);
     }
 
     @Override
@@ -248,18 +241,6 @@ public final class ThreadRecord implements Strand {
     /** Tells whether this coroutine has been told to unwind. */
     public boolean isDoomed() {
         return doomed;
-    }
-
-    /** Keeps a plain interrupt from settling this coroutine's waits until {@link #deliverInterrupt} is called. */
-    void leaveInterruptsToHost() {
-        hostDeliversInterrupts = true;
-    }
-
-    void deliverInterrupt() {
-        Wait wait = parked;
-        if (wait != null && isInterrupted()) {
-            interruptWait(wait);
-        }
     }
 
     void enter(Installation installation) {
