@@ -3,6 +3,7 @@ package dev.parley.events.engine;
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Unit;
 import dev.parley.handler.internal.SpinLock;
+import dev.parley.handler.internal.Wait.Meeting;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -158,17 +159,15 @@ abstract class ChannelCore extends SpinLock {
     private @Nullable Branch claimPartner(boolean sending, @Nullable Branch self) {
         Branch waiter = sending ? receivers : senders;
         while (waiter != null && closed == null) {
-            Branch.Meeting meeting = self != null
-                    ? self.approach(waiter)
-                    : waiter.claim() ? Branch.Meeting.MET : Branch.Meeting.THEIRS_GONE;
-            if (meeting == Branch.Meeting.MINE_GONE) {
+            Meeting meeting = self != null ? self.approach(waiter) : waiter.claim() ? Meeting.MET : Meeting.THEIRS_GONE;
+            if (meeting == Meeting.MINE_GONE) {
                 return self;
             }
             Branch behind = waiter.behind(sending ? receivers : senders);
-            if (meeting != Branch.Meeting.SAME) {
+            if (meeting != Meeting.SAME) {
                 unlink(!sending, waiter);
             }
-            if (meeting == Branch.Meeting.MET) {
+            if (meeting == Meeting.MET) {
                 return waiter;
             }
             waiter = behind;

@@ -73,10 +73,28 @@ public final class Member {
     /** The caller holds the monitor, and goes on to {@link #offer}. */
     void beginOffering() {
         offering = true;
+        set.inHand++;
         round = new Object();
     }
 
     void offer() {
+        boolean wasRemoved;
+        try {
+            offerRound();
+        } finally {
+            synchronized (set) {
+                offering = false;
+                set.inHand--;
+                wasRemoved = removed;
+                dueIfFree();
+            }
+        }
+        if (wasRemoved) {
+            cleanUp();
+        }
+    }
+
+    private void offerRound() {
         Object thisRound;
         boolean replan;
         synchronized (set) {
@@ -97,14 +115,6 @@ public final class Member {
             last = proxy;
             Leaf.offer(plan, proxy);
         }
-        synchronized (set) {
-            offering = false;
-            if (!removed) {
-                dueIfFree();
-                return;
-            }
-        }
-        cleanUp();
     }
 
     private void dueIfFree() {
@@ -136,7 +146,7 @@ public final class Member {
             if (result instanceof Failure) {
                 proxy.member.remove();
             }
-            proxy.member.set.offerDue();
+            proxy.member.set.offerDue(null);
             return proxy.plan.steps(proxy.index, rest);
         }
     }
@@ -185,6 +195,7 @@ public final class Member {
             won = waiter;
             member.round = null;
             member.winning = true;
+            member.set.inHand++;
             member.planHasWon = true;
         }
 
@@ -192,12 +203,11 @@ public final class Member {
         @SuppressWarnings("NullAway") // It has won.
         void publish(@Nullable Object result) {
             value = null;
-            // A member that failed stays in the winner's hands until that removes it, and so is reported once.
-            if (!(result instanceof Failure)) {
-                synchronized (member.set) {
-                    member.winning = false;
-                    member.dueIfFree();
-                }
+            synchronized (member.set) {
+                // A member that failed is never due again: the winner removes it, and so it is reported once.
+                member.winning = result instanceof Failure;
+                member.set.inHand--;
+                member.dueIfFree();
             }
             won.publish(new Win(this, result));
         }

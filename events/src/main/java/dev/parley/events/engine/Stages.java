@@ -12,8 +12,9 @@ import java.util.concurrent.Future;
 /**
  * Turns completion stages into events.
  *
- * <p>Invariant: a stage cannot drop a dependent, so one that is not complete gets a single dependent, a latch, which
- * every sync on it shares. The stage keeps its latch alive, and the table keeps neither.
+ * <p>Invariant: a stage cannot drop a dependent, so one that is not complete gets a latch that every later sync on it
+ * shares; only threads that race to be first add one each. A latch is shared only once it depends on its stage. The stage
+ * keeps its latch alive, and the table keeps neither.
  */
 public final class Stages {
     private static final Map<CompletionStage<?>, WeakReference<Latch<Object>>> PENDING =
@@ -27,22 +28,17 @@ public final class Stages {
     }
 
     private static Latch<Object> latchOf(CompletionStage<?> stage) {
+        WeakReference<Latch<Object>> reference = isDone(stage) ? null : PENDING.get(stage);
+        Latch<Object> shared = reference == null ? null : reference.get();
+        if (shared != null) {
+            return shared;
+        }
         Latch<Object> latch = new Latch<>("future") {
             @Override
             public boolean external() {
                 return true;
             }
         };
-        if (!isDone(stage)) {
-            synchronized (PENDING) {
-                WeakReference<Latch<Object>> reference = PENDING.get(stage);
-                Latch<Object> shared = reference == null ? null : reference.get();
-                if (shared != null) {
-                    return shared;
-                }
-                PENDING.put(stage, new WeakReference<>(latch));
-            }
-        }
         stage.whenComplete((value, failure) -> {
             if (failure == null) {
                 latch.set(value);
@@ -51,6 +47,9 @@ public final class Stages {
                 latch.fail(cause == null ? failure : cause);
             }
         });
+        if (!latch.isSet()) {
+            PENDING.put(stage, new WeakReference<>(latch));
+        }
         return latch;
     }
 

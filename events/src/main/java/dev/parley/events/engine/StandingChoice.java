@@ -3,8 +3,14 @@ package dev.parley.events.engine;
 import dev.parley.events.Event;
 import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
+import dev.parley.handler.Environment;
+import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.Trampoline;
 import dev.parley.handler.internal.Wait.Meeting;
+import dev.parley.handler.internal.WaitingPolicy;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>The monitor guards this class and its members. No primitive and no user's code is called under it.
- *   <li>Whenever a member is due and a sync waits, some thread is on its way to {@link #offerDue}: the sync that has just
- *       arrived or won, the adder, or the thread that is offering that member.
+ *   <li>Whenever a member is due and a sync waits, some thread is in {@link #offerDue} or on its way there: a sync that
+ *       has just arrived or won, or an adder. The latest to begin stays until no member is due or in hand, or nobody
+ *       waits; so does a sync that is still undecided, which keeps a poll and a priority exact. The others may go.
  *   <li>Due members are offered in order, and a winner goes to the back, so none starves.
  *   <li>A thread that may need two sets' monitors takes {@link #SEVERAL} first.
  * </ul>
@@ -38,6 +45,14 @@ public final class StandingChoice<T> extends Primitive<T> {
     /** Whether this set has ever been a member of another, so that its waiters may be proxies. */
     private boolean nested;
 
+    /** The threads that are offering due members. */
+    private final List<Thread> offering = new ArrayList<>();
+
+    private long latestTicket;
+
+    /** Counts the members that a thread is offering or has just claimed, each of which may be due in a moment. */
+    int inHand;
+
     private int size;
 
     /** Adds a member. */
@@ -47,7 +62,7 @@ public final class StandingChoice<T> extends Primitive<T> {
             size++;
             due.add(member);
         }
-        offerDue();
+        offerDue(null);
         return member;
     }
 
@@ -59,13 +74,17 @@ public final class StandingChoice<T> extends Primitive<T> {
     @Override
     public void offer(Offer<T> offer) {
         synchronized (this) {
+            if (offer instanceof Member.Proxy && offering.contains(Thread.currentThread())) {
+                throw new IllegalArgumentException(
+                        "EventSet.add: a set cannot be its own member, directly or through other sets");
+            }
             nested |= offer instanceof Member.Proxy;
             waiters = Branch.append(waiters, (Branch) offer);
             while (!passedOver.isEmpty()) {
                 passedOver.removeFirst().stir();
             }
         }
-        offerDue();
+        offerDue((Branch) offer);
     }
 
     @Override
@@ -78,19 +97,19 @@ public final class StandingChoice<T> extends Primitive<T> {
         return "event set of " + size();
     }
 
-    /** Offers the due members for as long as a sync waits. */
-    void offerDue() {
-        while (true) {
-            Member member;
-            synchronized (this) {
-                if (due.isEmpty() || !hasLiveWaiter()) {
-                    return;
-                }
-                member = due.removeFirst();
-                member.beginOffering();
+    /** Offers the due members to the syncs that wait, among which may be the caller's own. */
+    void offerDue(@Nullable Branch own) {
+        long ticket;
+        synchronized (this) {
+            if ((due.isEmpty() && inHand == 0) || !hasLiveWaiter() || offering.contains(Thread.currentThread())) {
+                return;
             }
-            member.offer();
+            offering.add(Thread.currentThread());
+            ticket = ++latestTicket;
         }
+        // As a turn, so that an async sync which this commits cannot come back for more before the loop is over.
+        ThreadRecord record = ThreadRecord.current();
+        record.trampoline().runNow(new Offering(record.environment(), own, ticket));
     }
 
     /**
@@ -160,5 +179,53 @@ public final class StandingChoice<T> extends Primitive<T> {
             waiter = waiter.behind(waiters);
         }
         return waiter != null;
+    }
+
+    /** One thread's spell of offering. */
+    private final class Offering implements Trampoline.Turn {
+        private final Environment environment;
+        private final @Nullable Branch own;
+        private final long ticket;
+
+        Offering(Environment environment, @Nullable Branch own, long ticket) {
+            this.environment = environment;
+            this.own = own;
+            this.ticket = ticket;
+        }
+
+        @Override
+        public Environment environment() {
+            return environment;
+        }
+
+        @Override
+        public void take() {
+            try {
+                for (Member member = next(); member != null; member = next()) {
+                    member.offer();
+                }
+            } finally {
+                synchronized (StandingChoice.this) {
+                    offering.remove(Thread.currentThread());
+                }
+            }
+        }
+
+        private @Nullable Member next() {
+            for (int round = 0; ; round++) {
+                synchronized (StandingChoice.this) {
+                    boolean relieved = ticket != latestTicket && (own == null || !own.isLive());
+                    if (relieved || !hasLiveWaiter() || (due.isEmpty() && inHand == 0)) {
+                        return null;
+                    }
+                    if (!due.isEmpty()) {
+                        Member member = due.removeFirst();
+                        member.beginOffering();
+                        return member;
+                    }
+                }
+                WaitingPolicy.backOff(round);
+            }
+        }
     }
 }

@@ -11,7 +11,7 @@ import dev.parley.events.engine.StandingChoice;
  * member. Any thread may use it.
  *
  * <p>Each member is like one long sync. Its guards run, and its timeouts start, when a sync first reaches it and again
- * after each time that it wins; they may run in any thread that uses the set, and should not wait. Its nacks fire when
+ * after each time that it wins; they may run in any thread that uses the set, and may not wait. Its nacks fire when
  * another of its own branches wins, or it is removed. A member that fails, as when its channel closes, is reported once
  * and leaves.
  *

@@ -72,7 +72,11 @@ public final class Manager<S> implements AutoCloseable {
      */
     public <Q, R> Event<R> ask(Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request) {
         Event<R> answer = new Ask<>(notNull(requests, "ask", "channel"), notNull(request, "ask", "function"));
-        return Event.prioritize(doneEvent().wrap(this::refuse), answer);
+        return Event.prioritize(
+                doneEvent().wrap(outcome -> {
+                    throw refusal(outcome);
+                }),
+                answer);
     }
 
     /**
@@ -101,9 +105,9 @@ public final class Manager<S> implements AutoCloseable {
         return loop.ending.subject();
     }
 
-    private <R> R refuse(Outcome<S> outcome) {
+    private ChannelClosedException refusal(Outcome<S> outcome) {
         Throwable cause = outcome instanceof Outcome.Failed<S> failed ? failed.cause() : null;
-        throw new ChannelClosedException(
+        return new ChannelClosedException(
                 "ask got no answer: " + this + (cause == null ? " has ended" : " has failed, for the cause below"),
                 cause);
     }

@@ -39,6 +39,7 @@ public final class DeathSweeper {
         }
     }
 
+    @SuppressWarnings("ModifyCollectionInEnhancedForLoop") // The set is concurrent.
     private static void sweep() {
         SCHEDULED.set(false);
         for (DeathSweeper watch : WATCHES) {

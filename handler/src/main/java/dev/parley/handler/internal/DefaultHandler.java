@@ -14,8 +14,8 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
 
     private final Thread thread;
 
-    /** Written by the thread itself, before it clears its flag and after it sets it again. */
-    private volatile boolean interruptSetAside;
+    /** Counted by the thread itself: up before it clears its flag, and down after it sets it again. */
+    private volatile int interruptsSetAside;
 
     DefaultHandler(Thread thread) {
         super(thread);
@@ -30,7 +30,23 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
 
     boolean isInterrupted() {
         // The flag moves both ways, so one look at each could miss it.
-        return thread.isInterrupted() || interruptSetAside || thread.isInterrupted();
+        return thread.isInterrupted() || interruptsSetAside > 0 || thread.isInterrupted();
+    }
+
+    /** Clears the flag and returns whether it was set, in which case {@link #restoreInterrupt} must follow. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    boolean setInterruptAside() {
+        if (!thread.isInterrupted()) {
+            return false;
+        }
+        interruptsSetAside++;
+        return Thread.interrupted();
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    void restoreInterrupt() {
+        thread.interrupt();
+        interruptsSetAside--;
     }
 
     /** Returns once {@code wait} is settled. An interrupt aborts {@code interruptible}, and stays set. */
@@ -71,9 +87,7 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
                     if (interruptible != null) {
                         interruptible.abort(Wait.INTERRUPTED);
                     }
-                    interrupted = true;
-                    interruptSetAside = true;
-                    Thread.interrupted();
+                    interrupted = interrupted ? Thread.interrupted() : setInterruptAside();
                 } else if (left <= 0 && wait.timeOut()) {
                     return;
                 } else if (sources != null) {
@@ -85,8 +99,7 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
             }
         } finally {
             if (interrupted) {
-                thread.interrupt();
-                interruptSetAside = false;
+                restoreInterrupt();
             }
         }
     }

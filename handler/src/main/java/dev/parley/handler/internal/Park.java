@@ -23,6 +23,9 @@ final class Park implements Waiting {
     /** Guarded by the monitor. */
     private @Nullable List<Runnable> wakes;
 
+    /** Confined to the waiting thread. */
+    private boolean bypassed;
+
     Park(ThreadRecord record, Installation host, Wait wait) {
         this.record = record;
         this.host = host;
@@ -84,7 +87,7 @@ final class Park implements Waiting {
             }
             if (!host.accept(this)) {
                 revoke();
-                record.block(wait, false);
+                withdraw();
             } else if (wait.watch(this::fire)) {
                 timer = nanos == Wait.FOREVER ? null : host.environment().schedule(nanos, wait::timeOut);
                 park(interruptible);
@@ -92,6 +95,10 @@ final class Park implements Waiting {
         } catch (Throwable failure) {
             giveUp(failure);
         } finally {
+            // If the wait was sat out past the handler, its settler woke the thread and not the handler.
+            if (bypassed) {
+                fire();
+            }
             host.release(this);
             if (timer != null) {
                 Failures.runReporting(timer::tryCancel);
@@ -103,7 +110,7 @@ final class Park implements Waiting {
         boolean interrupted = false;
         try {
             while (!ready()) {
-                if (Thread.interrupted()) {
+                if (interrupted ? Thread.interrupted() : record.setInterruptAside()) {
                     interrupted = true;
                     if (interruptible && wait.abort(Wait.INTERRUPTED)) {
                         return;
@@ -115,20 +122,20 @@ final class Park implements Waiting {
                     Thread.currentThread().interrupt();
                     continue;
                 }
-                if (record.withdraw(wait)) {
+                if (withdraw()) {
                     throw new ReturnedEarly(operation());
                 }
             }
         } finally {
             if (interrupted) {
-                Thread.currentThread().interrupt();
+                record.restoreInterrupt();
             }
         }
     }
 
     private void giveUp(Throwable failure) {
         boolean ours = failure instanceof CancellationException || failure instanceof CannotSuspendException;
-        record.withdraw(wait);
+        withdraw();
         if (wait.outcome() != Wait.CANCELLED) {
             if (!ours) {
                 Failures.report(failure);
@@ -139,6 +146,14 @@ final class Park implements Waiting {
             throw new IllegalStateException(
                     operation() + " failed because its handler threw; nothing was sent or taken", failure);
         }
+    }
+
+    private boolean withdraw() {
+        if (ready()) {
+            return false;
+        }
+        bypassed = true;
+        return record.withdraw(wait);
     }
 
     private void fire() {

@@ -243,6 +243,15 @@ public final class ThreadRecord implements Strand {
         return doomed;
     }
 
+    /** Clears the interrupt flag for the length of a wait, and returns whether it was set. */
+    boolean setInterruptAside() {
+        return blocker.setInterruptAside();
+    }
+
+    void restoreInterrupt() {
+        blocker.restoreInterrupt();
+    }
+
     void enter(Installation installation) {
         innermost = installation;
     }
@@ -257,7 +266,10 @@ public final class ThreadRecord implements Strand {
         if (wait.cancel()) {
             return true;
         }
-        block(wait, false);
+        if (!wait.isSettled()) {
+            // A resume is on its way, perhaps from one of this thread's own sources.
+            blocker.await(wait, null, Wait.FOREVER, family);
+        }
         return false;
     }
 

@@ -41,7 +41,11 @@ public sealed class WaitingPolicy permits DefaultHandler {
             Thread.yield();
         } else {
             // Yielding virtual threads can keep a carrier to themselves; sleeping lets the holder run for certain.
+            boolean interrupted = Thread.interrupted();
             LockSupport.parkNanos(BACK_OFF_NANOS);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
