@@ -1,0 +1,138 @@
+package dev.parley.limit;
+
+import dev.parley.events.ChannelClosedException;
+import dev.parley.events.Event;
+import dev.parley.handler.Suspension;
+import dev.parley.limit.LimitExceededException.Reason;
+import io.vavr.control.Either;
+import io.vavr.control.Option;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One caller's attempt to get a place, on the caller's side of the channels. Confined to one sync.
+ *
+ * <p>Invariant: an attempt that the tally counts as asking ends in exactly one of {@link #conclude} and {@link #giveUp}.
+ */
+final class Entrance {
+    private final Admission admission;
+    private final Permit permit;
+    private final Recorded.@Nullable LongWait wait = Recorded.LongWait.start();
+
+    Entrance(Admission admission) {
+        this.admission = admission;
+        this.permit = new Permit(admission);
+    }
+
+    /** Joins the queue, and describes the wait for the answer. A refusal is its branch's failure, not its guard's. */
+    Event<Permit> event() {
+        if (!admission.tally.ask()) {
+            return Event.always(whyNoQueue()).wrap(reason -> {
+                throw refusal(reason);
+            });
+        }
+        return admission
+                .ask(permit)
+                .recover(ChannelClosedException.class, this::unheard)
+                .wrap(answer -> conclude(answer).watchingHolder())
+                .onAbort(this::giveUp);
+    }
+
+    /** Does what syncing on {@link #event} does, without the cost of its combinators, and watches no thread. */
+    Permit await() throws InterruptedException {
+        if (!Suspension.canSuspend()) {
+            // The manager may be busy on another thread, and even that is too long to wait here.
+            Event.always(permit).sync();
+            if (walkIn()) {
+                return permit;
+            }
+            if (admission.settings.overLimit() == OverLimit.KILL_NEW) {
+                throw refusal(Reason.FULL);
+            }
+        }
+        if (!admission.tally.ask()) {
+            throw refusal(whyNoQueue());
+        }
+        Either<Reason, Permit> answer;
+        try {
+            answer = admission.ask(permit).sync();
+        } catch (ChannelClosedException ended) {
+            answer = unheard(ended);
+        } catch (Throwable thrown) {
+            giveUp();
+            throw thrown;
+        }
+        return conclude(answer);
+    }
+
+    Option<Permit> tryNow() {
+        if (walkIn()) {
+            return Option.some(permit.watchingHolder());
+        }
+        count(Reason.FULL);
+        return Option.none();
+    }
+
+    private boolean walkIn() {
+        if (admission.isClosed()) {
+            throw refusal(Reason.CLOSED);
+        }
+        try {
+            return admission.walkIn(permit);
+        } catch (ChannelClosedException ended) {
+            throw ended.getCause() == null ? refusal(Reason.CLOSED) : failure(ended);
+        }
+    }
+
+    private Reason whyNoQueue() {
+        if (admission.isClosed()) {
+            return Reason.CLOSED;
+        }
+        return admission.settings.overLimit() == OverLimit.KILL_NEW ? Reason.FULL : Reason.QUEUE_FULL;
+    }
+
+    private Either<Reason, Permit> unheard(ChannelClosedException ended) {
+        if (ended.getCause() == null) {
+            return Either.left(Reason.CLOSED);
+        }
+        giveUp();
+        throw failure(ended);
+    }
+
+    private Permit conclude(Either<Reason, Permit> answer) {
+        if (answer.isLeft()) {
+            giveUp();
+            throw refusal(answer.getLeft());
+        }
+        admission.tally.enter();
+        endWait(true);
+        return answer.get();
+    }
+
+    private void giveUp() {
+        admission.tally.stopAsking();
+        endWait(false);
+    }
+
+    private void endWait(boolean admitted) {
+        if (wait != null) {
+            wait.admitted = admitted;
+            wait.commitFor(admission.settings.name());
+        }
+    }
+
+    private LimitExceededException refusal(Reason reason) {
+        count(reason);
+        return new LimitExceededException(admission.settings.name(), reason, null);
+    }
+
+    private void count(Reason reason) {
+        admission.tally.rejected.increment();
+        new Recorded.Refusal(reason).commitFor(admission.settings.name());
+    }
+
+    private IllegalStateException failure(ChannelClosedException ended) {
+        return new IllegalStateException(
+                "Limiter '" + admission.settings.name() + "' admits nobody: its manager failed, for the cause below",
+                ended.getCause());
+    }
+}
