@@ -9,8 +9,10 @@ import dev.parley.events.Unit;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.Abandonable;
+import dev.parley.handler.internal.Roster;
 import dev.parley.handler.internal.ThreadRecord;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,12 @@ public final class Task<T> {
 
     /** Set once, by anyone. */
     private volatile boolean cancelled;
+
+    /** Whether a joiner or watcher has had the task's failure. Set once, by anyone. */
+    private volatile boolean heard;
+
+    /** Where a frame or test host keeps this task's failure until it is heard. Written before the task ends. */
+    private @Nullable Roster roster;
 
     /** Makes a task that has not started. */
     Task(String name) {
@@ -63,6 +71,34 @@ public final class Task<T> {
      */
     public static Task<Unit> run(String name, ThrowingRunnable<?> body) {
         return spawn(name, returningUnit(body));
+    }
+
+    /**
+     * Runs each contender in a task of its own, and returns the first success once the others have been cancelled and
+     * have ended. Their results and failures are dropped. If all fail, the first failure is thrown with the rest
+     * suppressed, a checked one as the cause of a {@link java.util.concurrent.CompletionException}.
+     *
+     * @param <T> the result's type
+     * @param contenders at least one
+     * @return the winner's result
+     * @throws InterruptedException if the caller is interrupted, which cancels them all
+     */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T> T race(Callable<? extends T>... contenders) throws InterruptedException {
+        return race(Arrays.asList(notNull(contenders, "race", "contenders")));
+    }
+
+    /**
+     * Races any number of contenders, as {@link #race(Callable...)} does.
+     *
+     * @param <T> the result's type
+     * @param contenders at least one
+     * @return the winner's result
+     * @throws InterruptedException if the caller is interrupted, which cancels them all
+     */
+    public static <T> T race(Iterable<? extends Callable<? extends T>> contenders) throws InterruptedException {
+        return Race.run(notNull(contenders, "race", "contenders"));
     }
 
     /**
@@ -130,7 +166,7 @@ public final class Task<T> {
      * @return the event
      */
     public Event<T> joinEvent() {
-        return ending.resultEvent();
+        return ending.wrap(outcome -> ending.result(hear(outcome)));
     }
 
     /**
@@ -139,7 +175,7 @@ public final class Task<T> {
      * @return an event that yields how it ended
      */
     public Event<Outcome<T>> doneEvent() {
-        return ending;
+        return ending.wrap(this::hear);
     }
 
     /**
@@ -178,6 +214,14 @@ public final class Task<T> {
         return ending;
     }
 
+    boolean wasHeard() {
+        return heard;
+    }
+
+    boolean isCaller() {
+        return record == ThreadRecord.current();
+    }
+
     static Callable<Unit> returningUnit(ThrowingRunnable<?> body) {
         notNull(body, "run", "body");
         return () -> {
@@ -186,12 +230,23 @@ public final class Task<T> {
         };
     }
 
+    private Outcome<T> hear(Outcome<T> outcome) {
+        if (outcome instanceof Outcome.Failed<T> failed) {
+            heard = true;
+            if (roster != null) {
+                roster.retract(failed.cause());
+            }
+        }
+        return outcome;
+    }
+
     private Outcome<T> perform(Callable<? extends T> body) {
         ThreadRecord self = ThreadRecord.current();
         record = self;
         try {
             return cancelled || self.isDoomed() ? new Outcome.Cancelled<>() : new Outcome.Success<>(body.call());
         } catch (Throwable thrown) {
+            roster = Roster.ofCaller();
             return Ending.outcomeOf(thrown, cancelled || self.isDoomed());
         } finally {
             record = null;

@@ -1,6 +1,9 @@
 package dev.parley.handler.host;
 
+import dev.parley.handler.Strand;
+import dev.parley.handler.internal.Checks;
 import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.Installation;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait;
 import java.util.concurrent.CancellationException;
@@ -23,14 +26,17 @@ public final class Coroutine implements AutoCloseable {
     private final Runnable onAbandon;
     private final AtomicReference<@Nullable Wait> turn = new AtomicReference<>(new Wait());
     private volatile boolean done;
-    private Return back = new Return();
+    private Return back = new Return(null);
+    private @Nullable Coroutine successor;
     private boolean started;
     private boolean closing;
 
-    Coroutine(@Nullable String name, Body body, Runnable onAbandon) {
+    Coroutine(@Nullable Installation under, @Nullable String name, Body body, Runnable onAbandon) {
         Thread thread = Thread.ofVirtual().unstarted(() -> main(body));
         thread.setName(name != null ? name : "coroutine-" + thread.threadId());
-        this.record = ThreadRecord.current().child(thread, this);
+        this.record = under != null
+                ? under.child(thread, this)
+                : ThreadRecord.current().child(thread, this);
         this.onAbandon = onAbandon;
     }
 
@@ -65,9 +71,7 @@ public final class Coroutine implements AutoCloseable {
      * @throws IllegalStateException on a plain thread
      */
     public static void pause() {
-        Coroutine self = current();
-        self.refuseIfClosing();
-        self.pauseAfter(self.back::resume);
+        current().yieldTo(null);
     }
 
     /**
@@ -79,11 +83,55 @@ public final class Coroutine implements AutoCloseable {
      * @throws IllegalStateException on a plain thread, or if {@code next} is running or done
      */
     public static void transferTo(Coroutine next) {
-        Coroutine self = current();
-        self.refuseIfClosing();
-        Wait theirs = next.takeTurn("transferTo");
-        Return back = self.back;
-        self.pauseAfter(() -> next.run(theirs, back));
+        current().yieldTo(Checks.notNull(next, "transferTo", "next coroutine"));
+    }
+
+    /**
+     * Names the coroutine that runs in this one's place once its body has returned. If the body throws, the resumer
+     * gets the failure and {@code next} stays paused.
+     *
+     * @param next a coroutine that will then be paused or new
+     * @throws IllegalStateException on a plain thread
+     */
+    public static void transferOnReturn(Coroutine next) {
+        current().successor = Checks.notNull(next, "transferOnReturn", "next coroutine");
+    }
+
+    /**
+     * Tells whether the calling code runs inside this coroutine.
+     *
+     * @return true if the caller is this coroutine, or one that it is resuming, at any depth
+     */
+    public boolean holdsCaller() {
+        Coroutine each = ThreadRecord.current().coroutine();
+        while (each != null && each != this) {
+            each = each.back.resumer;
+        }
+        return each != null;
+    }
+
+    /**
+     * Pauses this coroutine together with those that it is resuming, as {@link #pause} and {@link #transferTo} do for
+     * the caller alone.
+     *
+     * @param next a paused or new coroutine to run in its place, or null to return control to its resumer
+     * @throws CancellationException if this coroutine is being closed
+     * @throws IllegalStateException unless it {@linkplain #holdsCaller holds the caller}, or if {@code next} is running
+     *     or done
+     */
+    public void yieldTo(@Nullable Coroutine next) {
+        if (!holdsCaller()) {
+            throw new IllegalStateException("Cannot pause " + this + " from outside it. Ask holdsCaller() first.");
+        }
+        refuseIfClosing();
+        Wait theirs = next == null ? null : next.takeTurn("transferTo");
+        // Read before the turn is published: from then on another thread may resume this coroutine.
+        Return resumer = back;
+        Wait mine = new Wait();
+        turn.set(mine);
+        passControl(next, theirs, resumer);
+        ThreadRecord.current().block(mine, true);
+        refuseIfClosing();
     }
 
     /**
@@ -112,6 +160,15 @@ public final class Coroutine implements AutoCloseable {
      */
     public Thread thread() {
         return record.thread();
+    }
+
+    /**
+     * Gives the strand behind the coroutine.
+     *
+     * @return what {@link Strand#current} gives inside it
+     */
+    public Strand strand() {
+        return record;
     }
 
     /**
@@ -151,9 +208,10 @@ public final class Coroutine implements AutoCloseable {
     }
 
     private void runAndWait(Wait next) {
-        Return mine = new Return();
+        ThreadRecord caller = ThreadRecord.current();
+        Return mine = new Return(caller.coroutine());
         run(next, mine);
-        ThreadRecord.current().block(mine, false);
+        caller.block(mine, false);
         if (mine.failure != null) {
             throw Failures.unchecked(mine.failure);
         }
@@ -169,12 +227,12 @@ public final class Coroutine implements AutoCloseable {
         }
     }
 
-    private void pauseAfter(Runnable passControl) {
-        Wait mine = new Wait();
-        turn.set(mine);
-        passControl.run();
-        record.block(mine, true);
-        refuseIfClosing();
+    private static void passControl(@Nullable Coroutine next, @Nullable Wait theirs, Return resumer) {
+        if (next == null || theirs == null) {
+            resumer.resume();
+        } else {
+            next.run(theirs, resumer);
+        }
     }
 
     private void refuseIfClosing() {
@@ -185,14 +243,18 @@ public final class Coroutine implements AutoCloseable {
 
     private void main(Body body) {
         record.bind();
+        Wait theirs = null;
         try {
             body.run();
+            theirs = successor == null ? null : successor.takeTurn("transferOnReturn");
         } catch (Throwable failure) {
             boolean unwoundAsTold = failure instanceof CancellationException && record.isDoomed();
             back.failure = unwoundAsTold ? null : failure;
         }
+        Coroutine next = successor;
+        successor = null;
         done = true;
-        back.resume();
+        passControl(next, theirs, back);
     }
 
     /** What a coroutine runs. */
@@ -208,6 +270,11 @@ public final class Coroutine implements AutoCloseable {
 
     /** The resumer's wait. Its failure is written before it is resumed. */
     private static final class Return extends Wait {
+        private final @Nullable Coroutine resumer;
         private @Nullable Throwable failure;
+
+        Return(@Nullable Coroutine resumer) {
+            this.resumer = resumer;
+        }
     }
 }

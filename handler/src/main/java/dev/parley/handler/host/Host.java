@@ -3,9 +3,15 @@ package dev.parley.handler.host;
 import static dev.parley.handler.internal.Checks.notNull;
 
 import dev.parley.handler.internal.Abandonable;
+import dev.parley.handler.internal.Delegation;
+import dev.parley.handler.internal.Derived;
 import dev.parley.handler.internal.Installation;
+import dev.parley.handler.internal.ThreadRecord;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Installs handlers and makes coroutines. */
+/** Installs handlers, makes coroutines, and lets a driver stand in front of a host. */
 public final class Host {
     private Host() {}
 
@@ -37,7 +43,7 @@ public final class Host {
      */
     public static Coroutine create(Coroutine.Body body) {
         notNull(body, "create", "body");
-        return new Coroutine(null, body, () -> {});
+        return new Coroutine(null, null, body, () -> {});
     }
 
     /**
@@ -48,9 +54,100 @@ public final class Host {
      * @return the coroutine
      */
     public static Coroutine create(String name, Runnable body) {
+        return named(null, name, body);
+    }
+
+    /**
+     * Makes a named coroutine under a given installation, with the sources of the thread that installed it. Any thread
+     * may call this, as any may call {@link dev.parley.handler.Environment#start}.
+     *
+     * @param under what {@link #install} or {@link #installDriver} returned
+     * @param name names its thread, and the coroutine in errors
+     * @param body what it runs
+     * @return the coroutine
+     */
+    public static Coroutine create(Installed under, String name, Runnable body) {
+        if (notNull(under, "create", "installation") instanceof Installation installation) {
+            return named(installation, name, body);
+        }
+        throw new IllegalArgumentException("create: " + under + " did not come from Host.install or installDriver");
+    }
+
+    /**
+     * Installs a driver: a handler that runs coroutines of its own, and passes a wait on to the handler that it
+     * displaced whenever it has nothing to run. Take {@link #delegatedPark} and {@link #delegatedCanPark} first.
+     *
+     * @param driver decides what runs while code waits, within the {@linkplain #turnAvailable turn budget}
+     * @return the installation, to be closed innermost first
+     */
+    public static Installed installDriver(Handler driver) {
+        return Installation.open(
+                notNull(driver, "installDriver", "driver"), "the host beneath this driver cannot park", true);
+    }
+
+    /**
+     * Captures the way to park that is in force now, for a driver that is about to be installed. Each park through it
+     * asks that handler's {@code canPark} afresh, and is cancelled if that installation closes. With no handler it
+     * blocks the thread.
+     *
+     * @return a handler whose {@code park} takes any {@link Waiting}, such as a {@linkplain #derive derived} one
+     */
+    public static Handler delegatedPark() {
+        return new Delegation();
+    }
+
+    /**
+     * Captures the handler that is in force now, for the {@code canPark} of a driver that is about to be installed.
+     *
+     * @return what asks that handler afresh at each call; always true if there is none
+     */
+    public static BooleanSupplier delegatedCanPark() {
+        return new Delegation()::canPark;
+    }
+
+    /**
+     * Makes a wait that is ready when another is, or when a driver has work. Each of its wake-ups fires once, for
+     * whichever comes first.
+     *
+     * @param base the wait that the driver was given
+     * @param ready tells, in any thread, whether the driver has work
+     * @param arm is given a wake-up to run when the driver gets work
+     * @return the wait, which has the operation of its base
+     */
+    public static Waiting derive(Waiting base, BooleanSupplier ready, Consumer<Runnable> arm) {
+        return new Derived(
+                notNull(base, "derive", "base"), notNull(ready, "derive", "ready"), notNull(arm, "derive", "arm"));
+    }
+
+    /**
+     * Tells whether a driver may run another of its coroutines. The drivers of one thread, however nested, share 64
+     * activations per host turn, which is one {@link dev.parley.handler.Suspension#poll}.
+     *
+     * @return false if they are used up; always true when no host is beneath the drivers
+     */
+    public static boolean turnAvailable() {
+        return ThreadRecord.current().family().budget().available();
+    }
+
+    /** Counts an activation that has ended against the {@linkplain #turnAvailable turn budget}. */
+    public static void consumeTurn() {
+        ThreadRecord.current().family().budget().consume();
+    }
+
+    /**
+     * Asks for a share of the next host turn, for a driver that has work but no budget. Drivers that were served
+     * longest ago are woken first. Under a host that does not poll, a timer stands in for its turn.
+     *
+     * @return a wait to park on, which is ready once there is budget again
+     */
+    public static Waiting deferTurn() {
+        return ThreadRecord.current().family().budget().defer();
+    }
+
+    private static Coroutine named(@Nullable Installation under, String name, Runnable body) {
         notNull(name, "create", "name");
         notNull(body, "create", "body");
-        return new Coroutine(name, body::run, body instanceof Abandonable task ? task::abandon : () -> {});
+        return new Coroutine(under, name, body::run, body instanceof Abandonable task ? task::abandon : () -> {});
     }
 
     private static final class Refusing implements Handler {

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.IntSupplier;
 
 /**
- * What a thread shares with the coroutines made under it: their sources.
+ * What a thread shares with the coroutines made under it: their sources and the turn budget.
  *
  * <p>Invariant: the members of a family run one at a time, which guards the plain fields. A source may be closed from
  * any thread.
@@ -17,6 +17,8 @@ public final class Family {
     private final NavigableSet<Pump> sources = new ConcurrentSkipListSet<>(Comparator.<Pump>comparingInt(p -> p.order)
             .thenComparing(p -> p.name)
             .thenComparingLong(p -> p.serial));
+    private final TurnBudget budget = new TurnBudget();
+    private long turn;
     private long registered;
     private boolean polling;
 
@@ -27,9 +29,14 @@ public final class Family {
         return pump;
     }
 
-    /** Runs each source once, even if another throws. A call from inside a source does nothing. */
+    /** Begins a host turn and runs each source once, even if another throws. A call from a source does nothing. */
     public int poll() {
-        if (polling || !hasSources()) {
+        if (polling) {
+            return 0;
+        }
+        turn++;
+        budget.refill();
+        if (!hasSources()) {
             return 0;
         }
         polling = true;
@@ -47,6 +54,16 @@ public final class Family {
             throw Failures.unchecked(failure);
         }
         return settled;
+    }
+
+    /** Gives what the family's drivers may still run in this host turn. */
+    public TurnBudget budget() {
+        return budget;
+    }
+
+    /** Counts the host turns so far. */
+    long turn() {
+        return turn;
     }
 
     boolean hasSources() {

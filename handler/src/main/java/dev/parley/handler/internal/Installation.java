@@ -23,6 +23,12 @@ public final class Installation implements Installed {
     private final ThreadRecord owner;
     private final @Nullable Installation outer;
     private final Environment environment;
+    private final Family family;
+    private final boolean driver;
+    private final long firstTurn;
+
+    /** The last host turn in which this driver ran a task. Guarded by control, which its family passes round. */
+    private long served;
 
     /** In order of arrival, so that closing is deterministic. Guarded by the monitor. */
     private final Set<Park> parks = new LinkedHashSet<>();
@@ -36,17 +42,25 @@ public final class Installation implements Installed {
     /** True while a close is under way, and after a clean one. Guarded by the monitor. */
     private boolean closed;
 
-    private Installation(Handler handler, String refusal, ThreadRecord owner) {
+    private Installation(Handler handler, String refusal, ThreadRecord owner, boolean driver) {
         this.handler = handler;
         this.refusal = refusal;
         this.owner = owner;
+        this.family = owner.family();
+        this.driver = driver;
+        this.firstTurn = family.turn();
         this.outer = owner.installation();
         this.environment = Checks.notNull(handler.environment(owner.environment()), "install", "handler's environment");
     }
 
     /** Installs a handler for the calling thread; {@code refusal} says why it might not park. */
     public static Installation open(Handler handler, String refusal) {
-        Installation installation = new Installation(handler, refusal, ThreadRecord.current());
+        return open(handler, refusal, false);
+    }
+
+    /** Does the same for a host or for a driver, which stands in front of one. */
+    public static Installation open(Handler handler, String refusal, boolean driver) {
+        Installation installation = new Installation(handler, refusal, ThreadRecord.current(), driver);
         installation.owner.enter(installation);
         return installation;
     }
@@ -115,6 +129,35 @@ public final class Installation implements Installed {
         String waits = parks.stream().map(Park::operation).collect(Collectors.joining(", "));
         return new IllegalStateException("Closing the installation left " + unwinding + " not unwound"
                 + (waits.isEmpty() ? "" : ", in " + waits) + ". Resume or close each in Handler.shutdown().");
+    }
+
+    /** Makes the record of a coroutine that belongs under this installation, whichever thread asks. */
+    public ThreadRecord child(Thread thread, Coroutine coroutine) {
+        return ThreadRecord.child(thread, coroutine, this, family);
+    }
+
+    /** Finds the first installation, from this one outwards, that is not a driver's. */
+    static @Nullable Installation hostBeneath(@Nullable Installation innermost) {
+        Installation installation = live(innermost);
+        while (installation != null && installation.driver) {
+            installation = live(installation.outer);
+        }
+        return installation;
+    }
+
+    /** Notes that this driver, and so each driver around it, has run a task in this host turn. */
+    void serve() {
+        for (Installation each = this; each != null && each.driver; each = each.outer) {
+            each.served = family.turn();
+        }
+    }
+
+    long served() {
+        return served;
+    }
+
+    boolean hasPolled() {
+        return family.turn() != firstTurn;
     }
 
     Environment environment() {

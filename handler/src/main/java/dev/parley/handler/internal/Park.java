@@ -67,6 +67,13 @@ final class Park implements Waiting {
         return operation();
     }
 
+    /** Drops a wake-up that is no longer wanted. */
+    synchronized void forget(Runnable wake) {
+        if (wakes != null) {
+            wakes.remove(wake);
+        }
+    }
+
     ThreadRecord record() {
         return record;
     }

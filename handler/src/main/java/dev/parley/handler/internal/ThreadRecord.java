@@ -43,6 +43,12 @@ public final class ThreadRecord implements Strand {
     /** Written by the thread itself, under the monitor. */
     private volatile int shields;
 
+    /** Set before the coroutine starts. */
+    private boolean hostDeliversInterrupts;
+
+    /** Those that have been dealt with already. A host reads this only while the coroutine is paused. */
+    private int interruptsHeldByParks;
+
     private @Nullable Family family;
     private @Nullable Trampoline trampoline;
 
@@ -60,9 +66,13 @@ public final class ThreadRecord implements Strand {
 
     /** Makes the record of a new coroutine, which inherits the installation and the sources. */
     public ThreadRecord child(Thread childThread, Coroutine child) {
+        return child(childThread, child, installation(), family());
+    }
+
+    static ThreadRecord child(Thread childThread, Coroutine child, @Nullable Installation host, Family family) {
         ThreadRecord record = new ThreadRecord(childThread, child);
-        record.innermost = installation();
-        record.family = family();
+        record.innermost = host;
+        record.family = family;
         return record;
     }
 
@@ -181,7 +191,7 @@ public final class ThreadRecord implements Strand {
      * coroutine it also settles the wait that is parked through the handler.
      */
     public void block(Wait wait, boolean paused) {
-        blocker.await(wait, paused ? parked : null, Wait.FOREVER, null);
+        blocker.await(wait, paused && !hostDeliversInterrupts ? parked : null, Wait.FOREVER, null);
     }
 
     @Override
@@ -245,11 +255,26 @@ public final class ThreadRecord implements Strand {
 
     /** Clears the interrupt flag for the length of a wait, and returns whether it was set. */
     boolean setInterruptAside() {
-        return blocker.setInterruptAside();
+        boolean interrupted = blocker.setInterruptAside();
+        interruptsHeldByParks += interrupted ? 1 : 0;
+        return interrupted;
     }
 
     void restoreInterrupt() {
+        interruptsHeldByParks--;
         blocker.restoreInterrupt();
+    }
+
+    /** Keeps a plain interrupt from settling this coroutine's waits until {@link #deliverInterrupt} is called. */
+    void leaveInterruptsToHost() {
+        hostDeliversInterrupts = true;
+    }
+
+    void deliverInterrupt() {
+        Wait wait = parked;
+        if (wait != null && interruptsHeldByParks == 0 && isInterrupted()) {
+            interruptWait(wait);
+        }
     }
 
     void enter(Installation installation) {

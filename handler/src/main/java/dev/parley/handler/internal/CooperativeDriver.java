@@ -1,0 +1,132 @@
+package dev.parley.handler.internal;
+
+import dev.parley.handler.Cancel;
+import dev.parley.handler.Suspension;
+import dev.parley.handler.host.Handler;
+import dev.parley.handler.host.Host;
+import dev.parley.handler.host.Waiting;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The driver of a cooperative scope: it runs its jobs during its owner's waits, and parks through the displaced handler
+ * when it has none to run or no budget. Time and chance are the displaced environment's.
+ *
+ * <p>Invariant: a driver directly inside another gives way to it after each slice, so that neither starves the other.
+ */
+public final class CooperativeDriver extends RunQueue {
+    private static final int NESTED_SLICE = 16;
+
+    /** With no host beneath, the sources are polled after so many activations. */
+    private static final int SLICE = 1024;
+
+    private final Handler beneath = Host.delegatedPark();
+    private final BooleanSupplier beneathCanPark = Host.delegatedCanPark();
+    private final @Nullable CooperativeDriver outer;
+    private final boolean hosted;
+
+    private CooperativeDriver(ThreadRecord owner) {
+        super(
+                owner.environment() instanceof RunQueue queue && queue.holdsCaller()
+                        ? queue.roster
+                        : owner.environment() instanceof CooperativeDriver driver
+                                ? driver.roster
+                                : new Roster(false, false));
+        Installation displacedOne = owner.installation();
+        outer = displacedOne != null && displacedOne.handler() instanceof CooperativeDriver driver ? driver : null;
+        hosted = Installation.hostBeneath(displacedOne) != null;
+    }
+
+    /** Installs a new driver for the calling thread. */
+    public static CooperativeDriver install() {
+        CooperativeDriver driver = new CooperativeDriver(ThreadRecord.current());
+        driver.attach(Host.installDriver(driver));
+        return driver;
+    }
+
+    @Override
+    public boolean canPark() {
+        return beneathCanPark.getAsBoolean();
+    }
+
+    @Override
+    public void park(Waiting waiting, Runnable cleanup) throws InterruptedException {
+        if (holdsCaller()) {
+            super.park(waiting, cleanup);
+            return;
+        }
+        ThreadRecord owner = ThreadRecord.current();
+        BooleanSupplier ownerWaits = () -> !waiting.ready() && !owner.isDoomed();
+        while (!waiting.ready()) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            } else if (owner.isDoomed()) {
+                cleanup.run();
+                beneath.park(waiting, cleanup);
+            } else if (!hasWork()) {
+                sleep(waiting, cleanup);
+            } else if (Host.turnAvailable()) {
+                runSlice(outer == null ? SLICE : NESTED_SLICE, ownerWaits);
+            } else {
+                Waiting turn = Host.deferTurn();
+                beneath.park(Host.derive(waiting, turn::ready, turn::onResume), cleanup);
+            }
+        }
+    }
+
+    @Override
+    protected void activationEnded() {
+        Host.consumeTurn();
+    }
+
+    @Override
+    public long nanoTime() {
+        return displaced.nanoTime();
+    }
+
+    @Override
+    public Cancel schedule(long delayNanos, Runnable action) {
+        return displaced.schedule(delayNanos, action);
+    }
+
+    @Override
+    public void execute(Runnable action) {
+        displaced.execute(action);
+    }
+
+    @Override
+    public void beforeSync(Supplier<String> operation) {
+        displaced.beforeSync(operation);
+    }
+
+    @Override
+    public String toString() {
+        return "a cooperative scope";
+    }
+
+    private boolean hasWork() {
+        return readyCount() > 0;
+    }
+
+    private void sleep(Waiting waiting, Runnable cleanup) throws InterruptedException {
+        try {
+            beneath.park(Host.derive(waiting, this::hasWork, this::arm), cleanup);
+        } finally {
+            disarm();
+        }
+    }
+
+    private void runSlice(int activations, BooleanSupplier ownerWaits) {
+        run(activations, () -> ownerWaits.getAsBoolean() && Host.turnAvailable());
+        if (outer == null) {
+            if (!hosted) {
+                Suspension.poll();
+            }
+        } else if (outer.holdsCaller()) {
+            outer.yieldRunning();
+        } else {
+            outer.runSlice(NESTED_SLICE, ownerWaits);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.parley.handler.internal;
+
+import dev.parley.handler.Cancel;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every task of one host, those of its cooperative scopes included: who is alive, who watches them, and which of their
+ * failures nobody has heard of.
+ *
+ * <p>Invariants: the collections are guarded by the monitor, and keep their order so that a run can be replayed. A task
+ * that has ended is reaped before any other code of the host runs, so that code finds its thread dead.
+ */
+public final class Roster implements Thread.UncaughtExceptionHandler {
+    private final Map<Thread, Job> jobs = new LinkedHashMap<>();
+    private final Map<Thread, Set<Runnable>> watches = new LinkedHashMap<>();
+    private final Set<Throwable> unheard = new LinkedHashSet<>();
+    private final boolean keepsFailures;
+    private final boolean deliversInterrupts;
+
+    /** Guarded by control. */
+    private @Nullable Thread dying;
+
+    /** Makes a roster that may keep uncaught failures for its host, and may decide when interrupts arrive. */
+    public Roster(boolean keepsFailures, boolean deliversInterrupts) {
+        this.keepsFailures = keepsFailures;
+        this.deliversInterrupts = deliversInterrupts;
+    }
+
+    /** Finds the roster that keeps the calling thread's uncaught failures, if one does. */
+    public static @Nullable Roster ofCaller() {
+        return Thread.currentThread().getUncaughtExceptionHandler() instanceof Roster roster ? roster : null;
+    }
+
+    @Override
+    public synchronized void uncaughtException(Thread thread, Throwable failure) {
+        unheard.add(failure);
+    }
+
+    /** Forgets a failure, because a joiner has heard of it after all. */
+    public synchronized void retract(Throwable failure) {
+        unheard.remove(failure);
+    }
+
+    /** Takes the failures that nobody has heard of: the first, with the rest suppressed. */
+    public synchronized @Nullable Throwable takeFailure() {
+        Throwable first = null;
+        for (Throwable failure : unheard) {
+            first = Failures.combine(first, failure);
+        }
+        unheard.clear();
+        return first;
+    }
+
+    synchronized List<Job> jobs() {
+        return new ArrayList<>(jobs.values());
+    }
+
+    synchronized int size() {
+        return jobs.size();
+    }
+
+    synchronized @Nullable Job find(Thread thread) {
+        return jobs.get(thread);
+    }
+
+    synchronized void add(Job job) {
+        Thread thread = job.coroutine.thread();
+        if (keepsFailures) {
+            thread.setUncaughtExceptionHandler(this);
+        }
+        if (deliversInterrupts) {
+            job.record.leaveInterruptsToHost();
+        }
+        jobs.put(thread, job);
+    }
+
+    /** Watches a task's thread. Returns null if the thread is not one of the roster's. */
+    synchronized @Nullable Cancel watch(Thread thread, Runnable action) {
+        if (!jobs.containsKey(thread)) {
+            return null;
+        }
+        Runnable watch = action::run;
+        watches.computeIfAbsent(thread, key -> new LinkedHashSet<>()).add(watch);
+        return () -> {
+            synchronized (this) {
+                Set<Runnable> pending = watches.get(thread);
+                return pending != null && pending.remove(watch);
+            }
+        };
+    }
+
+    /** Notes that a job has ended, or will never run. */
+    void ended(Job job) {
+        reap();
+        dying = job.coroutine.thread();
+    }
+
+    /** Waits out the last few instructions of the job that has just ended, and tells its watchers. */
+    void reap() {
+        Thread thread = dying;
+        if (thread == null) {
+            return;
+        }
+        dying = null;
+        for (int round = 0; thread.isAlive(); round++) {
+            WaitingPolicy.backOff(round);
+        }
+        Set<Runnable> due;
+        synchronized (this) {
+            jobs.remove(thread);
+            due = watches.remove(thread);
+        }
+        if (due != null) {
+            due.forEach(Failures::runReporting);
+        }
+    }
+}

@@ -1,0 +1,233 @@
+package dev.parley.handler.internal;
+
+import dev.parley.handler.Cancel;
+import dev.parley.handler.Suspension;
+import dev.parley.handler.host.Coroutine;
+import dev.parley.handler.host.TestFailure.Kind;
+import dev.parley.handler.host.Waiting;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of the test host: seeded order, virtual time, and a verdict.
+ *
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>All that varies from seed to seed is drawn from one generator, by whoever has control. Nothing depends on real
+ *       time unless a thread outside the run takes part.
+ *   <li>A plain interrupt does not settle a wait by itself, which would race. It is delivered at a step.
+ *   <li>The clock moves only when no task can run, and each wait on the outside has had its grace.
+ * </ul>
+ */
+public final class Simulation extends ClockedQueue {
+    private static final int TURN = 64;
+    private static final long IDLE_POLL_NANOS = 1_000_000;
+
+    private final Limits limits;
+    private final Journal journal;
+
+    /** Guarded by its own monitor. */
+    private final SplittableRandom random;
+
+    /** Watches on outside threads that have not had their grace. */
+    private final Set<Object> outsideWatches = ConcurrentHashMap.newKeySet();
+
+    /** Guarded by control, as are the next two. */
+    private boolean bodyEnded;
+
+    private @Nullable Throwable bodyFailure;
+    private int scanCredit;
+
+    /**
+     * How far a run may go.
+     *
+     * @param steps the most syncs and timers
+     * @param graceNanos the real time for which the clock waits for the outside
+     * @param patienceNanos the real time for which a run may stand still
+     */
+    public record Limits(long steps, long graceNanos, long patienceNanos) {}
+
+    /** Makes a run, which the calling thread must then {@link #play}. */
+    public Simulation(long seed, Limits limits, Journal journal) {
+        super(journal.roster);
+        this.random = new SplittableRandom(seed);
+        this.limits = limits;
+        this.journal = journal;
+    }
+
+    /** Runs the body as the task "main", leaves the verdict in the journal, and unwinds whatever is left. */
+    public void play(Coroutine.Body body) {
+        Thread.currentThread().setUncaughtExceptionHandler(roster);
+        attach(Installation.open(this, "this code runs for a timer or a source of the TestHost, not in a task"));
+        spawn("main", () -> {
+            try {
+                body.run();
+            } catch (Throwable failure) {
+                bodyFailure = failure;
+            }
+            bodyEnded = true;
+        });
+        try {
+            loop();
+        } catch (Throwable fromSource) {
+            journal.fail(Kind.FAILED, "A source threw " + fromSource, fromSource);
+        }
+        journal.stopClock(nanoTime());
+        Failures.runReporting(this::uninstall);
+        Throwable unheard = roster.takeFailure();
+        if (unheard != null) {
+            journal.fail(Kind.FAILED, "A failure reached nobody: " + unheard, unheard);
+        }
+    }
+
+    @Override
+    public int nextInt(int bound) {
+        synchronized (random) {
+            return random.nextInt(bound);
+        }
+    }
+
+    @Override
+    public void beforeSync(Supplier<String> operation) {
+        if (holdsCaller()) {
+            deliverInterruptsNowAndThen();
+            yieldRunning();
+            journal.step(nanoTime(), Thread.currentThread().getName(), operation.get());
+        }
+    }
+
+    @Override
+    protected int pick(int count) {
+        return count == 1 ? 0 : nextInt(count);
+    }
+
+    @Override
+    protected Cancel watchOutsider(Thread thread, Runnable action) {
+        Object token = new Object();
+        outsideWatches.add(token);
+        Cancel watch = displaced.watch(thread, () -> {
+            // Through the clock, so that the action runs when the run has control, and before time moves.
+            execute(action);
+            outsideWatches.remove(token);
+        });
+        return () -> {
+            outsideWatches.remove(token);
+            return watch.tryCancel();
+        };
+    }
+
+    @Override
+    public String toString() {
+        return "a TestHost";
+    }
+
+    private void loop() {
+        while (!journal.failed()) {
+            Suspension.poll();
+            journal.count(advance(0));
+            deliverInterruptsNowAndThen();
+            run(TURN, () -> bodyFailure == null);
+            if (bodyFailure != null) {
+                journal.fail(Kind.FAILED, "The body threw " + bodyFailure, bodyFailure);
+            } else if (journal.steps() > limits.steps) {
+                journal.fail(
+                        Kind.ENDLESS,
+                        "The run has not ended after " + limits.steps + " steps. If it is only long, raise maxSteps.",
+                        null);
+            } else if (!hasWork() && !stir()) {
+                return;
+            }
+        }
+    }
+
+    /** Finds something to do when no task is ready. Returns false if the run is over. */
+    private boolean stir() {
+        if (lookAround()) {
+            return true;
+        }
+        if (bodyEnded) {
+            if (roster.size() > 0) {
+                journal.fail(
+                        Kind.LEFT_RUNNING, "The body returned with tasks left running. Join or cancel them.", null);
+            }
+            return false;
+        }
+        List<Job> jobs = roster.jobs();
+        if (untilNextTimer() == Wait.FOREVER) {
+            // A plain thread may be about to use a channel, which no wait can know.
+            boolean outside = !outsideWatches.isEmpty() || jobs.stream().anyMatch(Simulation::waitsOutside);
+            if (!awaitOutside(outside ? limits.patienceNanos : limits.graceNanos) && untilNextTimer() == Wait.FOREVER) {
+                journal.fail(Kind.DEADLOCK, "Deadlock: every task waits, and no timer is set.", null);
+            }
+            return true;
+        }
+        boolean outside =
+                !outsideWatches.isEmpty() || jobs.stream().anyMatch(job -> !job.clockMayMove && waitsOutside(job));
+        if (!(outside && awaitOutside(limits.graceNanos)) && !hasWork()) {
+            outsideWatches.clear();
+            jobs.forEach(job -> job.clockMayMove = true);
+            moveClock();
+        }
+        return true;
+    }
+
+    private void moveClock() {
+        long nanos = untilNextTimer();
+        if (nanos != Wait.FOREVER) {
+            journal.count(advance(nanos));
+        }
+    }
+
+    /** Waits in real time for work. Returns false if none came. */
+    private boolean awaitOutside(long nanos) {
+        Thread self = Thread.currentThread();
+        long start = System.nanoTime();
+        arm(() -> LockSupport.unpark(self));
+        try {
+            while (!lookAround() && !journal.failed()) {
+                if (System.nanoTime() - start >= nanos) {
+                    return false;
+                }
+                journal.beat();
+                LockSupport.parkNanos(IDLE_POLL_NANOS);
+            }
+            return true;
+        } finally {
+            disarm();
+        }
+    }
+
+    private boolean lookAround() {
+        deliverInterrupts();
+        Suspension.poll();
+        return hasWork();
+    }
+
+    private boolean hasWork() {
+        return readyCount() > 0 || untilNextTimer() == 0;
+    }
+
+    /** Looks at every task at each step while they are few, and at a bounded cost per step when they are many. */
+    private void deliverInterruptsNowAndThen() {
+        scanCredit += TURN;
+        if (scanCredit >= roster.size()) {
+            deliverInterrupts();
+        }
+    }
+
+    private void deliverInterrupts() {
+        scanCredit = 0;
+        roster.jobs().forEach(job -> job.record.deliverInterrupt());
+    }
+
+    private static boolean waitsOutside(Job job) {
+        Waiting waiting = job.waiting;
+        return waiting != null && waiting.external();
+    }
+}
