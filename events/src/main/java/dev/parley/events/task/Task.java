@@ -166,7 +166,7 @@ public final class Task<T> {
      * @return the event
      */
     public Event<T> joinEvent() {
-        return ending.wrap(outcome -> ending.result(hear(outcome)));
+        return doneEvent().wrap(ending::result);
     }
 
     /**

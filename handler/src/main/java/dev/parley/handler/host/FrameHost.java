@@ -172,8 +172,6 @@ public final class FrameHost implements AutoCloseable {
                 busy = false;
             }
             closed = true;
-            frames.close();
-            calls.close();
             throwUnheard();
         }
     }
@@ -259,13 +257,20 @@ public final class FrameHost implements AutoCloseable {
         }
     }
 
-    private static final class Queue extends ClockedQueue {
+    private final class Queue extends ClockedQueue {
         Queue(Roster roster) {
             super(roster);
         }
 
         void install() {
             attach(Installation.open(this, "this is the thread of a FrameHost's loop, and a wait would freeze it"));
+        }
+
+        @Override
+        public void shutdown() {
+            super.shutdown();
+            frames.close();
+            calls.close();
         }
 
         long outerTime() {

@@ -170,8 +170,7 @@ public final class TestHost {
                     still = seen == pulse ? still + LOOK.toNanos() : 0;
                     pulse = seen;
                     if (still >= limits.patienceNanos()) {
-                        journal.fail(
-                                TestFailure.Kind.ENDLESS,
+                        journal.abandon(
                                 "A task has kept control for " + Duration.ofNanos(still) + " without a sync. It loops,"
                                         + " or blocks on something other than an event, such as a lock or a latch.",
                                 null);
@@ -180,7 +179,7 @@ public final class TestHost {
                 }
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
-                journal.fail(TestFailure.Kind.ENDLESS, "The test was interrupted before the run ended.", interrupted);
+                journal.abandon("The test was interrupted before the run ended.", interrupted);
             }
         }
 

@@ -84,7 +84,10 @@ public abstract class ClockedQueue extends RunQueue {
 
     @Override
     public void shutdown() {
+        // The roster also has the tasks of cooperative scopes, which may be mid-run, or whose scope was never closed.
+        roster.jobs().forEach(job -> job.record.doom());
         super.shutdown();
+        unwind(roster.jobs());
         synchronized (timers) {
             if (!released) {
                 released = true;

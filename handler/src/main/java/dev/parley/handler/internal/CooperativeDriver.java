@@ -27,12 +27,7 @@ public final class CooperativeDriver extends RunQueue {
     private final boolean hosted;
 
     private CooperativeDriver(ThreadRecord owner) {
-        super(
-                owner.environment() instanceof RunQueue queue && queue.holdsCaller()
-                        ? queue.roster
-                        : owner.environment() instanceof CooperativeDriver driver
-                                ? driver.roster
-                                : new Roster(false, false));
+        super(owner.environment() instanceof RunQueue queue ? queue.roster : new Roster(false, false));
         Installation displacedOne = owner.installation();
         outer = displacedOne != null && displacedOne.handler() instanceof CooperativeDriver driver ? driver : null;
         hosted = Installation.hostBeneath(displacedOne) != null;

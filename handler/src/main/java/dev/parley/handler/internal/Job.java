@@ -16,8 +16,9 @@ public final class Job {
     /** What the job is parked in. Written by the job; a report may read it from any thread. */
     volatile @Nullable Waiting waiting;
 
-    /** Whether a virtual clock may move past the current wait. Guarded by control. */
-    boolean clockMayMove;
+    /** The real time at which a virtual clock began to stand still for the current wait. Guarded by control. */
+    @Nullable
+    Long outsideSince;
 
     Job(RunQueue queue, Installed under, String name, Runnable body) {
         this.name = name;

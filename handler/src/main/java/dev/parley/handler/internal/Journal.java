@@ -62,6 +62,12 @@ public final class Journal {
         verdict = new TestFailure(kind, seed, report.toString(), reason);
     }
 
+    /** Fails a run that no longer answers, and cancels its tasks in case that frees the one that has control. */
+    public void abandon(String what, @Nullable Throwable cause) {
+        fail(TestFailure.Kind.ENDLESS, what, cause);
+        roster.jobs().forEach(Job::cancel);
+    }
+
     /** Gives the trace of a run that passed, and throws the verdict on any other. */
     public synchronized Trace result() {
         if (verdict != null) {

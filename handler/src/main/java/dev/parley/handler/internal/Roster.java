@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Roster implements Thread.UncaughtExceptionHandler {
     private final Map<Thread, Job> jobs = new LinkedHashMap<>();
-    private final Map<Thread, Set<Runnable>> watches = new LinkedHashMap<>();
+    private final Map<Thread, Map<Object, Runnable>> watches = new LinkedHashMap<>();
     private final Set<Throwable> unheard = new LinkedHashSet<>();
     private final boolean keepsFailures;
     private final boolean deliversInterrupts;
@@ -85,12 +85,12 @@ public final class Roster implements Thread.UncaughtExceptionHandler {
         if (!jobs.containsKey(thread)) {
             return null;
         }
-        Runnable watch = action::run;
-        watches.computeIfAbsent(thread, key -> new LinkedHashSet<>()).add(watch);
+        Object key = new Object();
+        watches.computeIfAbsent(thread, unwatched -> new LinkedHashMap<>()).put(key, action);
         return () -> {
             synchronized (this) {
-                Set<Runnable> pending = watches.get(thread);
-                return pending != null && pending.remove(watch);
+                Map<Object, Runnable> pending = watches.get(thread);
+                return pending != null && pending.remove(key) != null;
             }
         };
     }
@@ -111,13 +111,13 @@ public final class Roster implements Thread.UncaughtExceptionHandler {
         for (int round = 0; thread.isAlive(); round++) {
             WaitingPolicy.backOff(round);
         }
-        Set<Runnable> due;
+        Map<Object, Runnable> due;
         synchronized (this) {
             jobs.remove(thread);
             due = watches.remove(thread);
         }
         if (due != null) {
-            due.forEach(Failures::runReporting);
+            due.values().forEach(Failures::runReporting);
         }
     }
 }

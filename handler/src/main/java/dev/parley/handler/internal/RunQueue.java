@@ -131,7 +131,7 @@ public abstract class RunQueue implements Handler, Environment {
     public void park(Waiting waiting, Runnable cleanup) throws InterruptedException {
         Job job = Checks.notNull(running, "park", "running task");
         job.waiting = waiting;
-        job.clockMayMove = false;
+        job.outsideSince = null;
         waiting.onResume(() -> wake(job));
         try {
             switchFrom(job);
@@ -151,12 +151,7 @@ public abstract class RunQueue implements Handler, Environment {
             head = 0;
         }
         all.forEach(job -> job.record.doom());
-        for (Job job : all.reversed()) {
-            running = job;
-            job.coroutine.close();
-            roster.reap();
-        }
-        running = null;
+        unwind(all);
     }
 
     @Override
@@ -187,8 +182,11 @@ public abstract class RunQueue implements Handler, Environment {
         return displaced.watch(thread, action);
     }
 
-    final @Nullable Job running() {
-        return running;
+    final void unwind(List<Job> oldestFirst) {
+        for (Job job : oldestFirst.reversed()) {
+            job.coroutine.close();
+            roster.reap();
+        }
     }
 
     /** Puts the running job, which holds the caller, back among the ready ones. */

@@ -5,8 +5,7 @@ import dev.parley.handler.Suspension;
 import dev.parley.handler.host.Coroutine;
 import dev.parley.handler.host.TestFailure.Kind;
 import dev.parley.handler.host.Waiting;
-import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -35,8 +34,8 @@ public final class Simulation extends ClockedQueue {
     /** Guarded by its own monitor. */
     private final SplittableRandom random;
 
-    /** Watches on outside threads that have not had their grace. */
-    private final Set<Object> outsideWatches = ConcurrentHashMap.newKeySet();
+    /** For each watch on an outside thread, the real time at which it began. */
+    private final Map<Object, Long> outsideWatches = new ConcurrentHashMap<>();
 
     /** Guarded by control, as are the next two. */
     private boolean bodyEnded;
@@ -110,7 +109,7 @@ public final class Simulation extends ClockedQueue {
     @Override
     protected Cancel watchOutsider(Thread thread, Runnable action) {
         Object token = new Object();
-        outsideWatches.add(token);
+        outsideWatches.put(token, System.nanoTime());
         Cancel watch = displaced.watch(thread, () -> {
             // Through the clock, so that the action runs when the run has control, and before time moves.
             execute(action);
@@ -158,30 +157,39 @@ public final class Simulation extends ClockedQueue {
             }
             return false;
         }
-        List<Job> jobs = roster.jobs();
+        long youngest = youngestOutsideWait();
         if (untilNextTimer() == Wait.FOREVER) {
             // A plain thread may be about to use a channel, which no wait can know.
-            boolean outside = !outsideWatches.isEmpty() || jobs.stream().anyMatch(Simulation::waitsOutside);
-            if (!awaitOutside(outside ? limits.patienceNanos : limits.graceNanos) && untilNextTimer() == Wait.FOREVER) {
+            long nanos = youngest == Wait.FOREVER ? limits.graceNanos : limits.patienceNanos;
+            if (!awaitOutside(nanos) && untilNextTimer() == Wait.FOREVER) {
                 journal.fail(Kind.DEADLOCK, "Deadlock: every task waits, and no timer is set.", null);
             }
-            return true;
-        }
-        boolean outside =
-                !outsideWatches.isEmpty() || jobs.stream().anyMatch(job -> !job.clockMayMove && waitsOutside(job));
-        if (!(outside && awaitOutside(limits.graceNanos)) && !hasWork()) {
-            outsideWatches.clear();
-            jobs.forEach(job -> job.clockMayMove = true);
-            moveClock();
+        } else if (youngest >= limits.graceNanos || !awaitOutside(limits.graceNanos - youngest)) {
+            long nanos = untilNextTimer();
+            if (nanos != Wait.FOREVER && !hasWork()) {
+                journal.count(advance(nanos));
+            }
         }
         return true;
     }
 
-    private void moveClock() {
-        long nanos = untilNextTimer();
-        if (nanos != Wait.FOREVER) {
-            journal.count(advance(nanos));
+    /** Gives the real age of the youngest wait on the outside, or {@link Wait#FOREVER} if there is none. */
+    private long youngestOutsideWait() {
+        long now = System.nanoTime();
+        long youngest = Wait.FOREVER;
+        for (long since : outsideWatches.values()) {
+            youngest = Math.min(youngest, now - since);
         }
+        for (Job job : roster.jobs()) {
+            Waiting waiting = job.waiting;
+            if (waiting != null && waiting.external()) {
+                if (job.outsideSince == null) {
+                    job.outsideSince = now;
+                }
+                youngest = Math.min(youngest, now - job.outsideSince);
+            }
+        }
+        return youngest;
     }
 
     /** Waits in real time for work. Returns false if none came. */
@@ -224,10 +232,5 @@ public final class Simulation extends ClockedQueue {
     private void deliverInterrupts() {
         scanCredit = 0;
         roster.jobs().forEach(job -> job.record.deliverInterrupt());
-    }
-
-    private static boolean waitsOutside(Job job) {
-        Waiting waiting = job.waiting;
-        return waiting != null && waiting.external();
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The activations that one family's drivers may make before their host has had a turn.
  *
  * <p>Invariants: a deferral is stored only while nothing is left, and a refill takes all that are stored, both under the
- * monitor. While one is stored a timer is set, so no driver waits for ever on a host that does not poll.
+ * monitor. Each has a timer, so no driver waits for ever on a host that does not poll.
  */
 public final class TurnBudget {
     private static final int ACTIVATIONS = 64;
@@ -25,9 +25,6 @@ public final class TurnBudget {
 
     /** Guarded by the monitor. */
     private List<Deferral> deferred = new ArrayList<>();
-
-    /** Guarded by the monitor. */
-    private @Nullable Cancel timer;
 
     /** Tells whether the caller's driver may make another activation. */
     public boolean available() {
@@ -48,15 +45,11 @@ public final class TurnBudget {
         Installation driver = ThreadRecord.current().installation();
         Installation host = host();
         Deferral deferral = new Deferral(driver == null ? 0 : driver.served(), new CompletableFuture<>());
-        synchronized (this) {
-            if (host == null || left.get() > 0) {
-                deferral.turn.complete(true);
-            } else {
-                deferred.add(deferral);
-                if (timer == null) {
-                    timer = host.environment().schedule(host.hasPolled() ? LAPSE_NANOS : 0, this::refill);
-                }
-            }
+        if (host != null && store(deferral)) {
+            Cancel timer = host.environment().schedule(host.hasPolled() ? LAPSE_NANOS : 0, this::refill);
+            deferral.onResume(timer::tryCancel);
+        } else {
+            deferral.turn.complete(true);
         }
         return deferral;
     }
@@ -66,19 +59,17 @@ public final class TurnBudget {
             return;
         }
         List<Deferral> due;
-        Cancel standIn;
         synchronized (this) {
             left.set(ACTIVATIONS);
             due = deferred;
             deferred = new ArrayList<>();
-            standIn = timer;
-            timer = null;
-        }
-        if (standIn != null) {
-            standIn.tryCancel();
         }
         due.sort(Comparator.comparingLong(Deferral::served));
         due.forEach(deferral -> deferral.turn.complete(true));
+    }
+
+    private synchronized boolean store(Deferral deferral) {
+        return left.get() == 0 && deferred.add(deferral);
     }
 
     private static @Nullable Installation host() {
