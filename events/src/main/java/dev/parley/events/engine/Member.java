@@ -31,6 +31,9 @@ public final class Member {
     /** The open round, or null. Written under the monitor. */
     private volatile @Nullable Object round;
 
+    /** Whether the holder of the monitor is in the middle of claiming a sync for this member. */
+    boolean claiming;
+
     private boolean offering;
     private boolean winning;
     private boolean planHasWon;

@@ -150,11 +150,18 @@ public final class StandingChoice<T> extends Primitive<T> {
         if (!proxy.isLive()) {
             return gone;
         }
-        boolean same = other instanceof Member.Proxy twin && twin.member == proxy.member;
+        // If the other side of the meeting leads back to this member, it would win twice in one round.
+        boolean same = proxy.member.claiming;
         for (Branch waiter = same ? null : waiters; waiter != null; waiter = waiter.behind(waiters)) {
-            Meeting meeting = other == null
-                    ? (waiter.claim() ? Meeting.MET : gone)
-                    : offered ? waiter.approach(other) : waiter.meet(other);
+            Meeting meeting;
+            proxy.member.claiming = true;
+            try {
+                meeting = other == null
+                        ? (waiter.claim() ? Meeting.MET : gone)
+                        : offered ? waiter.approach(other) : waiter.meet(other);
+            } finally {
+                proxy.member.claiming = false;
+            }
             if (meeting == Meeting.MET) {
                 waiters = Branch.remove(waiters, waiter);
                 proxy.win(waiter);

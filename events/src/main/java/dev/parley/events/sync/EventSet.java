@@ -10,10 +10,10 @@ import dev.parley.events.engine.StandingChoice;
  * same however many members it has. It is atomic like any choice, takes nothing while nobody syncs on it, and starves no
  * member. Any thread may use it.
  *
- * <p>Each member is like one long sync. Its guards run, and its timeouts start, when a sync first reaches it and again
- * after each time that it wins; they may run in any thread that uses the set, and may not wait. Its nacks fire when
- * another of its own branches wins, or it is removed. A member that fails, as when its channel closes, is reported once
- * and leaves.
+ * <p>Each member is like one long sync, and so never meets itself, however many syncs wait on the set. Its guards run,
+ * and its timeouts start, when a sync first reaches it and again after each time that it wins; they may run in any
+ * thread that uses the set, and may not wait. Its nacks fire when another of its own branches wins, or it is removed. A
+ * member that fails, as when its channel closes, is reported once and leaves.
  *
  * @param <T> what the members yield
  */
