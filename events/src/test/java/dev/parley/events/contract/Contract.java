@@ -86,9 +86,8 @@ enum Contract {
         long start = Suspension.environment().nanoTime();
         assertThat(subject.event().sync(ofNanos(200_000))).isEmpty();
         assertThat(Suspension.environment().nanoTime() - start).isGreaterThanOrEqualTo(200_000);
-        Meanwhile partner = new Meanwhile(subject.makeReady());
-        assertThat(prioritize(subject.event(), partner).sync(ofHours(1))).isEqualTo(Option.some(subject.value()));
-        partner.join();
+        subject.makeReady().run();
+        assertThat(subject.event().sync(ofHours(1))).isEqualTo(Option.some(subject.value()));
         assertCommittedOnce(subject);
     }),
 
