@@ -5,6 +5,8 @@ module dev.parley.events {
     requires static transitive org.jspecify;
 
     exports dev.parley.events;
+    exports dev.parley.events.flow;
+    exports dev.parley.events.io;
     exports dev.parley.events.sync;
     exports dev.parley.events.task;
 }

@@ -43,6 +43,13 @@ public interface Receiver<T> {
     Event<List<T>> receiveBatchEvent(int max);
 
     /**
+     * Describes a wait for the channel to be closed or failed, which takes nothing. Values may still be buffered.
+     *
+     * @return the event, which does not throw
+     */
+    Event<Unit> closedEvent();
+
+    /**
      * Counts the buffered values, not those that waiting senders hold.
      *
      * @return the count a moment ago

@@ -11,6 +11,7 @@ import dev.parley.handler.internal.Wait;
 import io.vavr.control.Option;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("unchecked") // Only a T is ever sent.
 public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
+    /** Made for the first to ask, under the lock. Whichever of that and the close comes second sets it. */
+    private volatile @Nullable Latch<Unit> closing;
+
     /** Makes a channel. */
     public ChannelEnds(@Nullable Buffer buffer, @Nullable String name) {
         super(buffer, name);
@@ -72,13 +76,29 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     }
 
     @Override
+    public Event<Unit> closedEvent() {
+        Latch<Unit> latch = closing;
+        if (latch == null) {
+            Latch<Unit> fresh = new Latch<>("closed(" + this + ")");
+            lock();
+            latch = Objects.requireNonNullElse(closing, fresh);
+            closing = latch;
+            unlock();
+        }
+        if (isClosed()) {
+            latch.set(Unit.UNIT);
+        }
+        return latch;
+    }
+
+    @Override
     public void close() {
-        close(null);
+        end(null);
     }
 
     @Override
     public void fail(Throwable cause) {
-        close(notNull(cause, "fail", "cause"));
+        end(notNull(cause, "fail", "cause"));
     }
 
     @Override
@@ -111,6 +131,14 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
             record.announce(() -> "try to " + operation(item != null));
         }
         return exchange(item, null, 0);
+    }
+
+    private void end(@Nullable Throwable cause) {
+        close(cause);
+        Latch<Unit> latch = closing;
+        if (latch != null) {
+            latch.set(Unit.UNIT);
+        }
     }
 
     private static Unit sent(Object result) {

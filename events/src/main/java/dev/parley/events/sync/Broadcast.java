@@ -212,6 +212,7 @@ public final class Broadcast<T> implements Sender<T> {
         private final WhenFull whenFull;
         private final ArrayDeque<T> buffer = new ArrayDeque<>();
         private final Receive receive;
+        private final Operation<Unit> closed;
         private int index;
         private long dropped;
         private @Nullable End end;
@@ -221,6 +222,7 @@ public final class Broadcast<T> implements Sender<T> {
             this.capacity = capacity;
             this.whenFull = whenFull;
             this.receive = new Receive();
+            this.closed = new Closed();
         }
 
         @Override
@@ -241,6 +243,11 @@ public final class Broadcast<T> implements Sender<T> {
         @Override
         public Event<List<T>> receiveBatchEvent(int max) {
             return this.<List<T>>receiving().event(positive(max, "receiveBatch: the most to take"));
+        }
+
+        @Override
+        public Event<Unit> closedEvent() {
+            return closed.event(UNIT);
         }
 
         @Override
@@ -266,10 +273,10 @@ public final class Broadcast<T> implements Sender<T> {
         /** Unsubscribes, which frees the senders that it held up. What is buffered can still be received. */
         @Override
         public void close() {
-            End closed = new End("the subscription closed", null);
+            End reason = new End("the subscription closed", null);
             broadcast.monitor.lock();
             if (end == null) {
-                end(closed);
+                end(reason);
             }
             broadcast.monitor.serveAndUnlock();
         }
@@ -312,6 +319,7 @@ public final class Broadcast<T> implements Sender<T> {
                 broadcast.subscriptions.set(index, last);
             }
             receive.signal();
+            closed.signal();
         }
 
         private boolean holdsUp() {
@@ -322,6 +330,22 @@ public final class Broadcast<T> implements Sender<T> {
         private void stopHoldingUp() {
             if (holdsUp() && --broadcast.holdingUp == 0) {
                 broadcast.send.signal();
+            }
+        }
+
+        private final class Closed extends Operation<Unit> {
+            Closed() {
+                super(broadcast.monitor, "closed");
+            }
+
+            @Override
+            protected boolean ready() {
+                return end != null;
+            }
+
+            @Override
+            protected Object apply(Object none) {
+                return UNIT;
             }
         }
 

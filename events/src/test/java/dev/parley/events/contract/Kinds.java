@@ -55,6 +55,8 @@ final class Kinds {
         TRIGGERED.put("manager's end", Kinds::managerEnd);
         TRIGGERED.put("ask", Kinds::ask);
 
+        ToolkitKinds.addTo(TRIGGERED);
+
         TRIGGERED.put("guard", () -> around(event -> guard(() -> event)));
         TRIGGERED.put("withNack", () -> around(event -> withNack(nack -> event)));
         TRIGGERED.put("onAbort", () -> around(event -> event.onAbort(() -> {})));

@@ -62,7 +62,7 @@ public final class SystemEnvironment implements Environment {
         turns.execute(action);
     }
 
-    private static ThreadFactory daemon(String name) {
+    static ThreadFactory daemon(String name) {
         return Thread.ofPlatform()
                 .name(name)
                 .daemon()
