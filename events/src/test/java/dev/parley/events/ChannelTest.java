@@ -240,6 +240,18 @@ class ChannelTest {
         assertThatThrownBy(plain::get).isInstanceOf(ChannelClosedException.class);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void closeKeepsThePriorityOfASyncThatWaitsOnBothEnds(boolean sendFirst) {
+        Channel<String> channel = Channel.rendezvous();
+        Event<String> send = channel.sendEvent("v").as("sent").recover(ChannelClosedException.class, closed -> "send");
+        Event<String> receive = channel.receiveOrClosedEvent().as("receive");
+        CompletableFuture<String> sync =
+                (sendFirst ? prioritize(send, receive) : prioritize(receive, send)).syncAsync();
+        channel.close();
+        assertThat(sync).isCompletedWithValue(sendFirst ? "send" : "receive");
+    }
+
     @Test
     void closeAnswersEveryWaiterBeforeAnyCanOvertakeAnother() {
         Channel<Integer> channel = Channel.rendezvous();

@@ -35,6 +35,9 @@ abstract class ChannelCore extends SpinLock {
     private @Nullable Branch receivers;
     private @Nullable Closed closed;
 
+    /** If one sync waits on both sides, whether it offered to send first, and so prefers that when both are refused. */
+    private boolean sendersFirst;
+
     /** What each side's operations yield once the channel is closed. */
     private record Closed(Failure send, Failure receive) {}
 
@@ -110,12 +113,16 @@ abstract class ChannelCore extends SpinLock {
                 return;
             }
             closed = results;
-            refusedSenders.takeAll(senders);
-            senders = null;
+            if (sendersFirst) {
+                refusedSenders.takeAll(senders);
+                senders = null;
+            }
             if (isEmpty()) {
                 refusedReceivers.takeAll(receivers);
                 receivers = null;
             }
+            refusedSenders.takeAll(senders);
+            senders = null;
         } finally {
             unlock();
         }
@@ -225,6 +232,9 @@ abstract class ChannelCore extends SpinLock {
         if (tail != null && tail.leader == branch.leader) {
             // This sync's earlier offer would always be met first; a second would only lengthen the search.
             return branch;
+        }
+        if ((item != null ? receivers : senders) == null) {
+            sendersFirst = item != null;
         }
         branch.value = item;
         Branch.append(head, branch);
