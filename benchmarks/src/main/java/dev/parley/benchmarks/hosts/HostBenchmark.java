@@ -86,6 +86,14 @@ public class HostBenchmark {
         }
     }
 
+    /** The same where the scheduler cannot move the tasks from core to core. */
+    @Benchmark
+    @OperationsPerInvocation(TASKS)
+    @Fork(value = 1, jvmArgsAppend = "-Djdk.virtualThreadScheduler.parallelism=1")
+    public void frameHostActivationOnOneCarrier(Frames frames) {
+        frameHostActivation(frames);
+    }
+
     @Benchmark
     @OperationsPerInvocation(TASKS)
     public void resumeFromHostThread(Coroutines coroutines) {
