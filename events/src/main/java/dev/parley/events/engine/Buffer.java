@@ -13,6 +13,7 @@ public final class Buffer {
     private static final int PREALLOCATED = 1 << 16;
 
     private static final int SMALL = 8;
+    private static final int LONGEST_HEAD_START = 64;
 
     /** A ring that has grown keeps no more than this many slots once it is empty. */
     private static final int KEPT = 1024;
@@ -24,6 +25,7 @@ public final class Buffer {
     private @Nullable Object[] slots;
     private int head;
     private int count;
+    private boolean takenSinceWait;
 
     /** What a send yields when it made the buffer drop a value. */
     record Dropped(Object value, Consumer<Object> onDrop) {}
@@ -64,6 +66,13 @@ public final class Buffer {
         return count;
     }
 
+    /** Gives how many spins a new waiter should leave its partner alone: none if values come one at a time. */
+    int headStart(boolean sending) {
+        boolean streaming = sending || takenSinceWait;
+        takenSinceWait = false;
+        return streaming ? Math.min(capacity, LONGEST_HEAD_START) : 0;
+    }
+
     boolean drops() {
         return onDrop != null;
     }
@@ -94,6 +103,7 @@ public final class Buffer {
 
     Object take() {
         Object value = removeOldest();
+        takenSinceWait = true;
         if (count == 0 && slots.length > KEPT && slots.length > restingSize) {
             slots = new Object[restingSize];
             head = 0;

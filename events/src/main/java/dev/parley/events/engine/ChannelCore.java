@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class ChannelCore extends SpinLock {
     /** After a collision on a buffered channel, staying away lets the other side fill or drain it in one run. */
-    private static final int BUFFERED_STAY_AWAY = 64;
+    private static final int BUFFERED_STAY_AWAY = 32;
 
     final @Nullable Buffer buffer;
     private final @Nullable String name;

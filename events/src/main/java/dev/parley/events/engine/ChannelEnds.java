@@ -103,7 +103,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     @Override
     Branch plainWait(boolean sending) {
-        return new PlainWait(this, sending);
+        return new PlainWait(this, sending, buffer == null ? 0 : buffer.headStart(sending));
     }
 
     @SuppressWarnings("NullAway") // An operation that may wait always has a result.
@@ -158,9 +158,11 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     private static final class PlainWait extends Branch {
         private final ChannelCore channel;
         private final boolean sending;
+        private final short headStart;
 
-        PlainWait(ChannelCore channel, boolean sending) {
+        PlainWait(ChannelCore channel, boolean sending, int headStart) {
             super(null);
+            this.headStart = (short) headStart;
             this.channel = channel;
             this.sending = sending;
         }
@@ -168,6 +170,11 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
         @Override
         public String operation() {
             return channel.operation(sending);
+        }
+
+        @Override
+        public int headStart() {
+            return headStart;
         }
 
         @Override

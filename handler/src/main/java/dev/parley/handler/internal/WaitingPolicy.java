@@ -6,13 +6,25 @@ import java.util.concurrent.locks.LockSupport;
  * How one thread passes the time before it sleeps: spin, then yield. Each is skipped, for exponentially more waits,
  * while it has not been paying off, so an idle thread burns nothing and a busy one never sleeps.
  *
+ * <p>Sleeping is dear only when it idles a core, which then has to be woken. A yield that comes back late shows that the
+ * cores have other work, so the thread sleeps at once for its next waits: the later, the more of them.
+ *
  * <p>Every field is confined to that thread. Every spin is bounded, because virtual threads are not time-sliced.
  */
 public sealed class WaitingPolicy permits DefaultHandler {
     private static final boolean MULTICORE = Runtime.getRuntime().availableProcessors() > 1;
     private static final int VIRTUAL_SPINS = 64;
-    private static final int PLATFORM_SPINS = 1024;
+    private static final int PLATFORM_SPINS = 256;
     private static final int MAX_SKIPS = 255;
+
+    /** About what it costs to wake an idle core. */
+    private static final long YIELD_NANOS = 10_000;
+
+    private static final long LATE_NANOS_PER_SKIP = 1_000;
+
+    /** While yields pay off, only one wait in so many reads the clock before its first. */
+    private static final int TIMED_EVERY = 16;
+
     private static final int BACK_OFF_SPINS = MULTICORE ? 64 : 0;
     private static final int BACK_OFF_YIELDS = 64;
     private static final long BACK_OFF_NANOS = 50_000;
@@ -22,6 +34,7 @@ public sealed class WaitingPolicy permits DefaultHandler {
     private int spinsToSkip;
     private int yieldPenalty;
     private int yieldsToSkip;
+    private int yields;
 
     WaitingPolicy(Thread thread) {
         virtual = thread.isVirtual();
@@ -31,6 +44,11 @@ public sealed class WaitingPolicy permits DefaultHandler {
     public interface Probe {
         /** Tells whether there is no more need to wait. */
         boolean isReady();
+
+        /** Gives how many spins to let pass before the first look, so that a partner can get ahead. */
+        default int headStart() {
+            return 0;
+        }
     }
 
     /** Passes one round of waiting for a thread that is a few instructions from letting go of a lock or a claim. */
@@ -49,42 +67,73 @@ public sealed class WaitingPolicy permits DefaultHandler {
         }
     }
 
+    /** Spins, if another core could be getting something done meanwhile. */
+    static void pause(int spins) {
+        for (int left = MULTICORE ? spins : 0; left > 0; left--) {
+            Thread.onSpinWait();
+        }
+    }
+
     /** Waits briefly for the probe, whose cost in spins is given. Returns false if it is time to sleep. */
     boolean linger(Probe probe, int cost) {
-        return spin(probe, cost) || yieldFor(probe);
-    }
-
-    private boolean spin(Probe probe, int cost) {
-        if (spinsToSkip > 0 || !MULTICORE) {
+        if (spinsToSkip > 0) {
             spinsToSkip--;
-            return false;
-        }
-        for (int left = virtual ? VIRTUAL_SPINS : PLATFORM_SPINS; left > 0; left -= cost) {
-            Thread.onSpinWait();
-            if (probe.isReady()) {
-                spinPenalty = 0;
+        } else if (MULTICORE) {
+            if (spin(probe, cost)) {
                 return true;
             }
+            if (!virtual) {
+                // The partner may be queued on this very core. Yielding would keep it there; a sleep lets it move.
+                return false;
+            }
         }
-        spinsToSkip = spinPenalty;
-        spinPenalty = Math.min(2 * spinPenalty + 1, MAX_SKIPS);
-        return false;
-    }
-
-    private boolean yieldFor(Probe probe) {
         if (yieldsToSkip > 0) {
             yieldsToSkip--;
             return false;
         }
-        for (int left = virtual ? 1 : 2; left > 0; left--) {
-            Thread.yield();
+        return yieldFor(probe);
+    }
+
+    private boolean spin(Probe probe, int cost) {
+        pause(probe.headStart());
+        for (int left = virtual ? VIRTUAL_SPINS : PLATFORM_SPINS; left > 0; left -= cost) {
+            Thread.onSpinWait();
             if (probe.isReady()) {
-                yieldPenalty = 0;
+                spinPenalty /= 2;
                 return true;
             }
         }
-        yieldsToSkip = yieldPenalty;
-        yieldPenalty = Math.min(2 * yieldPenalty + 1, MAX_SKIPS);
+        spinsToSkip = spinPenalty;
+        spinPenalty = raised(spinPenalty);
         return false;
+    }
+
+    private boolean yieldFor(Probe probe) {
+        boolean timed = yieldPenalty > 0 || yields++ % TIMED_EVERY == 0;
+        long start = timed ? System.nanoTime() : 0;
+        while (true) {
+            Thread.yield();
+            boolean ready = probe.isReady();
+            long late = timed ? System.nanoTime() - start - YIELD_NANOS : 0;
+            if (late > 0) {
+                int crowd = (int) Math.min(late / LATE_NANOS_PER_SKIP, MAX_SKIPS);
+                spinsToSkip = Math.max(spinsToSkip, crowd);
+                yieldsToSkip = Math.max(yieldPenalty, crowd);
+                yieldPenalty = raised(yieldsToSkip);
+                return ready;
+            }
+            if (ready) {
+                yieldPenalty /= 2;
+                return true;
+            }
+            if (!timed) {
+                timed = true;
+                start = System.nanoTime();
+            }
+        }
+    }
+
+    private static int raised(int penalty) {
+        return Math.min(2 * penalty + 1, MAX_SKIPS);
     }
 }
