@@ -51,7 +51,7 @@ class DescriptionTest {
         try (Manager<Integer> manager = Manager.of("account", 0, n -> never()).inline()) {
             assertThat(manager).hasToString("manager 'account'");
             assertThat(manager.ask(orders, reply -> 1))
-                    .hasToString("prioritize(end of manager 'account', ask(orders))");
+                    .hasToString("prioritize(ask(orders), end of manager 'account')");
         }
         Task<Integer> task = Task.spawn("worker", () -> 1);
         assertThat(task).hasToString("task 'worker'");

@@ -6,6 +6,7 @@ import dev.parley.handler.Environment;
 import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.WaitingPolicy;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,8 @@ final class Plan implements WaitingPolicy.Probe {
 
     /** Each is a primitive under any number of wraps. */
     private final Event<?>[] leaves;
+
+    private final Primitive<?>[] primitives;
 
     /** For each leaf, the wraps around the choices that hold it; null if no leaf has any. */
     private final @Nullable Steps @Nullable [] around;
@@ -35,6 +38,10 @@ final class Plan implements WaitingPolicy.Probe {
             @Nullable Order tree,
             List<Abort> aborts) {
         this.leaves = leaves;
+        this.primitives = new Primitive<?>[leaves.length];
+        for (int leaf = 0; leaf < leaves.length; leaf++) {
+            primitives[leaf] = Objects.requireNonNull(Wrap.primitiveOf(leaves[leaf]));
+        }
         this.around = around;
         this.ordered = ordered;
         this.tree = tree;
@@ -59,10 +66,9 @@ final class Plan implements WaitingPolicy.Probe {
         return leaves.length;
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // Every leaf has a primitive, and the engine passes values untyped.
+    @SuppressWarnings("unchecked") // The engine passes values untyped.
     Primitive<Object> primitive(int leaf) {
-        Event<?> event = leaves[leaf];
-        return (Primitive<Object>) (event instanceof Wrap<?> ? Wrap.primitiveOf(event) : event);
+        return (Primitive<Object>) primitives[leaf];
     }
 
     /** Tells whether any ready leaf may win, whatever the others are doing. */
@@ -143,6 +149,8 @@ final class Plan implements WaitingPolicy.Probe {
     }
 
     private boolean looksReady(int leaf) {
-        return primitive(leaf).mayBeReady();
+        Primitive<?> primitive = primitives[leaf];
+        // Naming the usual kind keeps this call inlined in programs that use many kinds.
+        return primitive instanceof ChannelEvent<?> channel ? channel.mayBeReady() : primitive.mayBeReady();
     }
 }

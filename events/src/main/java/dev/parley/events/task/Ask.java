@@ -8,22 +8,28 @@ import dev.parley.events.engine.AsyncSync;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a request that carries the client's own offer, so that the answer is the commit.
+ * Sends a request that carries the client's own offer, so that the answer is the commit. It sends nothing to a manager
+ * that has ended.
  *
  * @param <Q> the request
  * @param <R> the answer
  */
 final class Ask<Q, R> extends Primitive<R> {
+    private final Ending<?> ending;
     private final Sender<Q> requests;
     private final ThrowingFunction<Reply<R>, ? extends Q, ?> request;
 
-    Ask(Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request) {
+    Ask(Ending<?> ending, Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request) {
+        this.ending = ending;
         this.requests = requests;
         this.request = request;
     }
 
     @Override
     public void offer(Offer<R> offer) {
+        if (ending.isSet()) {
+            return;
+        }
         Reply<R> reply = new Reply<>(offer);
         offer.attach(reply);
         Q message;

@@ -23,9 +23,13 @@ import java.util.function.Predicate;
  */
 public final class Manager<S> implements AutoCloseable {
     private final ManagerLoop<S> loop;
+    private final Event<?> refusal;
 
     private Manager(ManagerLoop<S> loop) {
         this.loop = loop;
+        this.refusal = loop.ending.wrap(outcome -> {
+            throw refusal(outcome);
+        });
     }
 
     /**
@@ -71,12 +75,12 @@ public final class Manager<S> implements AutoCloseable {
      * @return an event that yields the answer, or throws {@link ChannelClosedException} once the manager has ended
      */
     public <Q, R> Event<R> ask(Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request) {
-        Event<R> answer = new Ask<>(notNull(requests, "ask", "channel"), notNull(request, "ask", "function"));
-        return Event.prioritize(
-                doneEvent().wrap(outcome -> {
-                    throw refusal(outcome);
-                }),
-                answer);
+        Event<R> answer =
+                new Ask<>(loop.ending, notNull(requests, "ask", "channel"), notNull(request, "ask", "function"));
+        @SuppressWarnings("unchecked") // It only ever throws.
+        Event<R> refused = (Event<R>) refusal;
+        // In this order, an answer that comes at once spares the sync any dealings with the ending.
+        return Event.prioritize(answer, refused);
     }
 
     /**

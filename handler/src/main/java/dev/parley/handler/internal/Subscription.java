@@ -89,7 +89,9 @@ public final class Subscription<T extends @Nullable Object> extends Wait {
             throw new IllegalStateException(operation + ": register sources in the subscriber, in the waiting thread");
         }
         if (!isSettled()) {
-            sources.add(record.family().add(name, order, poll));
+            Checks.notNull(poll, "source", "poll");
+            // Its host may poll again before it lets the waiter run and close this.
+            sources.add(record.family().add(name, order, () -> isOpen() ? poll.getAsInt() : 0));
         }
     }
 
