@@ -11,6 +11,7 @@ import dev.parley.events.task.Scope;
 import dev.parley.events.task.Task;
 import dev.parley.handler.CannotSuspendException;
 import dev.parley.handler.Suspension;
+import dev.parley.handler.host.Coroutine;
 import dev.parley.handler.host.FrameHost;
 import dev.parley.handler.host.Handler;
 import dev.parley.handler.host.Host;
@@ -187,6 +188,21 @@ class DriverTest {
                     }));
             assertThat(polled.join()).isEqualTo("heard");
         }
+    }
+
+    @Test
+    void aCoroutinePassesControlOnAsItReturnsButNotAsItThrows() {
+        Coroutine heir = Host.create(() -> activations++);
+        Coroutine failing = Host.create(() -> {
+            Coroutine.transferOnReturn(heir);
+            throw new IllegalStateException("boom");
+        });
+        assertThatThrownBy(failing::resume).hasMessage("boom");
+        assertThatThrownBy(() -> heir.yieldTo(null)).hasMessageContaining("from outside it");
+        assertThat(activations).isZero();
+        Host.create(() -> Coroutine.transferOnReturn(heir)).resume();
+        assertThat(activations).isOne();
+        assertThat(heir.done()).isTrue();
     }
 
     @Test

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.parley.events.Channel;
+import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
 import dev.parley.events.task.Manager;
@@ -80,6 +81,37 @@ class TestHostTest {
             }
             scope.join();
         }
+    }
+
+    @Test
+    void aPlainInterruptArrivesAtTheNextSyncHoweverMuchRealTimePasses() {
+        for (long realMillis : new long[] {0, 50}) {
+            TestHost.run(1, () -> {
+                Channel<Integer> closedFirst = Channel.rendezvous();
+                Task<Integer> first = interruptedReceiver(closedFirst, realMillis);
+                closedFirst.close();
+                assertThatThrownBy(first::join).isInstanceOf(ChannelClosedException.class);
+
+                Channel<Integer> syncedFirst = Channel.rendezvous();
+                Task<Integer> second = interruptedReceiver(syncedFirst, realMillis);
+                assertThat(syncedFirst.trySend(1)).isFalse();
+                assertThatThrownBy(second::join).hasCauseInstanceOf(InterruptedException.class);
+            });
+        }
+    }
+
+    private static Task<Integer> interruptedReceiver(Channel<Integer> channel, long realMillis)
+            throws InterruptedException {
+        AtomicReference<Thread> thread = new AtomicReference<>();
+        Task<Integer> receiver = Task.spawn("receiver", () -> {
+            thread.set(Thread.currentThread());
+            return channel.receive();
+        });
+        Task.sleep(ofNanos(1));
+        thread.get().interrupt();
+        // Gives the receiver's thread its chance to act on the interrupt, which it must not take.
+        Thread.sleep(realMillis);
+        return receiver;
     }
 
     @Test

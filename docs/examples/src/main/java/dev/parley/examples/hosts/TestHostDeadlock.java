@@ -13,7 +13,7 @@ public final class TestHostDeadlock {
         try {
             dine();
         } catch (TestFailure failure) {
-            failure.getMessage()
+            String.valueOf(failure.getMessage())
                     .lines()
                     .filter(line -> !line.strip().startsWith("at "))
                     .forEach(System.out::println);
