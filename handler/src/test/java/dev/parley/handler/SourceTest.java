@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.handler.fixture.Cell;
+import dev.parley.handler.fixture.Loop;
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
 import java.util.ArrayList;
@@ -103,6 +104,32 @@ class SourceTest {
         assertThat(value).isEqualTo("v");
         Suspension.poll();
         assertThat(polls).hasValue(50);
+    }
+
+    @Test
+    void aWaitsSourceIsNotPolledOnceTheWaitIsSettledThoughTheWaiterHasNotRun() {
+        try (Installed installed = Host.install(new Loop())) {
+            launch(() -> polled.add(Suspension.suspend("read", (resume, context) -> {
+                context.source("pump", 0, () -> resume.resume("v") ? 1 : 0);
+                return () -> true;
+            })));
+            assertThat(List.of(Suspension.poll(), Suspension.poll())).containsExactly(1, 0);
+        }
+        assertThat(polled).containsExactly("v");
+    }
+
+    @Test
+    void aResumeThatIsOnItsWayFromASourceArrivesEvenWhereParkingIsRefused() throws Exception {
+        CompletableFuture<Object> result = new CompletableFuture<>();
+        asleepIn(true, result, () -> {
+            try (Installed installed = Host.forbidParking("no")) {
+                return Suspension.suspend("read", (resume, context) -> {
+                    context.source("completions", 0, () -> resume.resume("v") ? 1 : 0);
+                    return () -> false;
+                });
+            }
+        });
+        assertThat(result.get()).isEqualTo("v");
     }
 
     @Test
