@@ -31,8 +31,10 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -225,6 +227,26 @@ class PrimitiveTest {
                 future.thenApply(value -> Event.from(future).poll());
         future.complete("v");
         assertThat(seen).isCompletedWithValue(Option.some("v"));
+    }
+
+    @Test
+    void aFutureThatCompletesWhileAnotherSyncIsStillAttachingToItIsReady() {
+        CompletableFuture<String> done = new CompletableFuture<>();
+        AtomicBoolean first = new AtomicBoolean(true);
+        List<CompletableFuture<String>> second = new ArrayList<>();
+        CompletableFuture<String> future = new CompletableFuture<>() {
+            @Override
+            public CompletableFuture<String> whenComplete(BiConsumer<? super String, ? super Throwable> action) {
+                if (first.getAndSet(false)) {
+                    second.add(prioritize(Event.from(this), Event.from(done)).syncAsync());
+                    complete("v");
+                    done.complete("done");
+                }
+                return super.whenComplete(action);
+            }
+        };
+        assertThat(Event.from(future).poll()).containsExactly("v");
+        assertThat(second.getFirst()).isCompletedWithValue("v");
     }
 
     @Test

@@ -11,12 +11,15 @@ import static dev.parley.events.contract.Subject.lasting;
 import static dev.parley.events.contract.Subject.once;
 
 import dev.parley.events.Channel;
+import dev.parley.events.Deadline;
 import dev.parley.events.Event;
+import dev.parley.events.Ticker;
 import dev.parley.events.Unit;
 import dev.parley.events.sync.EventSet;
 import dev.parley.events.task.Manager;
 import dev.parley.events.task.Outcome;
 import dev.parley.events.task.Reply;
+import dev.parley.events.task.Scope;
 import dev.parley.events.task.Task;
 import io.vavr.control.Option;
 import java.time.Duration;
@@ -38,6 +41,8 @@ final class Kinds {
 
     static {
         CLOCKED.put("timeout", Event::timeout);
+        CLOCKED.put("deadline", delay -> Deadline.after(delay).event());
+        CLOCKED.put("ticker", delay -> Ticker.every(delay).event());
         CLOCKED.put("timeout in a set", delay -> setOf(timeout(delay)));
 
         TRIGGERED.put("rendezvous receive", () -> receive(Channel.rendezvous()));
@@ -52,6 +57,7 @@ final class Kinds {
         TRIGGERED.put("death", Kinds::death);
         TRIGGERED.put("nack", Kinds::nack);
         TRIGGERED.put("join", Kinds::join);
+        TRIGGERED.put("scope's join", Kinds::scopeJoin);
         TRIGGERED.put("manager's end", Kinds::managerEnd);
         TRIGGERED.put("ask", Kinds::ask);
 
@@ -132,6 +138,17 @@ final class Kinds {
                     task.cancel();
                     task.doneEvent().syncUninterruptibly();
                 });
+    }
+
+    private static Subject scopeJoin() {
+        Channel<String> gate = Channel.buffered(1);
+        Scope scope = Scope.open();
+        scope.spawn("subject", gate::receive);
+        return lasting(scope.joinEvent(), UNIT, () -> {
+                    gate.send("v");
+                    scope.join();
+                })
+                .closing(scope::close);
     }
 
     private static Subject managerEnd() {
