@@ -359,6 +359,45 @@
       </build>
     </profile>
 
+    <!-- mvn -Ppit [-pl M -am] [-DtargetClasses=GLOB]: mutation testing, reported in each module's target/pit-reports. -->
+    <profile>
+      <id>pit</id>
+      <properties>
+        <targetTests>dev.parley.*Test</targetTests>
+        <excludedGroups>slow</excludedGroups>
+        <skipPitest>${unpublished}</skipPitest>
+      </properties>
+      <build>
+        <defaultGoal>process-test-classes</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- mvn -Prelease install: adds source and Javadoc jars. Maven itself must run on JDK 21+. -->
     <profile>
       <id>release</id>
