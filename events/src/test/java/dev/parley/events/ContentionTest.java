@@ -58,6 +58,10 @@ class ContentionTest {
         Channel<Integer> channel = channel(capacity);
         Running<Object> sender = virtual(() -> {
             for (int i = 0; i < count; i++) {
+                // Dawdling keeps the channel empty, so that the sends meet timeouts.
+                for (int spins = i % 64; spins > 0; spins--) {
+                    Thread.onSpinWait();
+                }
                 channel.send(i);
             }
             channel.close();
@@ -67,8 +71,8 @@ class ContentionTest {
                     Random random = new Random(capacity);
                     List<Integer> values = new ArrayList<>();
                     while (true) {
-                        Option<Option<Integer>> next =
-                                channel.receiveOrClosedEvent().sync(ofNanos(random.nextInt(50_001)));
+                        Option<Option<Integer>> next = channel.receiveOrClosedEvent()
+                                .sync(ofNanos(random.nextBoolean() ? 0 : random.nextInt(50_001)));
                         if (next.contains(Option.none())) {
                             return values;
                         }
