@@ -1,0 +1,57 @@
+package dev.parley.limit;
+
+import static dev.parley.limit.OverLimit.KILL_OLD;
+import static dev.parley.limit.Scenes.eventually;
+import static dev.parley.limit.Scenes.limit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.events.Event;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the Flight Recorder is told. */
+class RecordingTest {
+    @OnBoth
+    void refusalsEvictionsReclaimsAndLongWaitsCarryTheLimitersName(Placement placement, @TempDir Path folder)
+            throws Exception {
+        Path file = folder.resolve("limiter.jfr");
+        try (Recording recording = new Recording();
+                Limiter limiter = placement.build(
+                        limit(1, KILL_OLD).protectFor(Duration.ofMillis(200)).name("search"))) {
+            recording.start();
+            Permit victim = limiter.acquire();
+            assertThat(limiter.tryAcquire()).isEmpty();
+            CompletableFuture<Permit> newcomer = limiter.acquireEvent().syncAsync();
+            eventually("the holder is evicted", Thread.currentThread()::isInterrupted);
+            victim.detach(Event.timeout(Duration.ofMillis(30)));
+            newcomer.get().close();
+            recording.dump(file);
+        }
+        List<RecordedEvent> events = RecordingFile.readAllEvents(file).stream()
+                .filter(event -> event.getEventType().getName().startsWith("dev.parley.limit."))
+                .toList();
+        assertThat(events).map(event -> event.getString("limiter")).containsOnly("search");
+        assertThat(named("Refusal", events))
+                .map(event -> event.getString("reason"))
+                .containsExactly("FULL");
+        assertThat(named("Eviction", events))
+                .map(event -> event.getThread("holder").getJavaThreadId())
+                .containsExactly(Thread.currentThread().threadId());
+        assertThat(named("Reclaim", events)).hasSize(1);
+        assertThat(named("LongWait", events)).isNotEmpty().allSatisfy(wait -> {
+            assertThat(wait.getBoolean("admitted")).isTrue();
+            assertThat(wait.getDuration()).isGreaterThanOrEqualTo(Duration.ofMillis(20));
+        });
+    }
+
+    private static Stream<RecordedEvent> named(String name, List<RecordedEvent> events) {
+        return events.stream().filter(event -> event.getEventType().getName().endsWith(name));
+    }
+}
