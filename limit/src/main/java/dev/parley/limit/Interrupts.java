@@ -7,8 +7,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * Keeps account of the interrupts that evictions send, since a thread has one flag however many permits it holds, of
  * however many limiters.
  *
- * <p>Invariant: a strand has an entry just while it is tied to a permit whose eviction interrupted it. Its flag is
- * changed here only under that entry's lock.
+ * <p>Invariant: a strand has an entry just while it is tied to a permit whose eviction interrupted it. An interrupt is
+ * counted before it is sent, and the flag is cleared only under the entry's lock, so none is cleared uncounted.
  */
 final class Interrupts {
     private static final ConcurrentHashMap<Strand, Sent> SENT = new ConcurrentHashMap<>();
@@ -19,11 +19,11 @@ final class Interrupts {
     private Interrupts() {}
 
     static void send(Strand holder) {
-        SENT.compute(holder, (strand, sent) -> {
-            Sent now = sent == null ? new Sent(1, strand.isInterrupted()) : new Sent(sent.count + 1, sent.setBefore);
-            strand.interrupt();
-            return now;
-        });
+        SENT.compute(
+                holder,
+                (strand, sent) ->
+                        sent == null ? new Sent(1, strand.isInterrupted()) : new Sent(sent.count + 1, sent.setBefore));
+        holder.interrupt();
     }
 
     /** Ends one eviction. On the holder's own thread, the flag is left set only if there is another reason for it. */
