@@ -30,16 +30,16 @@ public enum Contender {
         this.title = title;
     }
 
-    /** Makes a limiter with so many places free, and so many more taken for good. */
+    /** Makes a limiter with so many places free. Parley's has so many more, taken for good. */
     Gate open(int free, int held) throws InterruptedException {
         int limit = free + held;
         return switch (this) {
             case PARLEY -> parley(Limiter.builder(limit), held);
             case KILL_OLD -> parley(Limiter.builder(limit).overLimit(OverLimit.KILL_OLD), held);
             case OWN_THREAD -> parley(Limiter.builder(limit).onOwnThread(), held);
-            case SEMAPHORE -> semaphore(limit, held);
-            case RESILIENCE4J -> resilience4j(limit, held);
-            case NETFLIX -> netflix(limit, held);
+            case SEMAPHORE -> semaphore(free);
+            case RESILIENCE4J -> resilience4j(free);
+            case NETFLIX -> netflix(free);
         };
     }
 
@@ -54,9 +54,8 @@ public enum Contender {
         });
     }
 
-    private static Gate semaphore(int limit, int held) throws InterruptedException {
+    private static Gate semaphore(int limit) {
         Semaphore semaphore = new Semaphore(limit, true);
-        semaphore.acquire(held);
         return work -> {
             semaphore.acquire();
             try {
@@ -67,27 +66,21 @@ public enum Contender {
         };
     }
 
-    private static Gate resilience4j(int limit, int held) {
+    private static Gate resilience4j(int limit) {
         Bulkhead bulkhead = Bulkhead.of(
                 "benchmark",
                 BulkheadConfig.custom()
                         .maxConcurrentCalls(limit)
                         .maxWaitDuration(Duration.ofMinutes(1))
                         .build());
-        for (int i = 0; i < held; i++) {
-            bulkhead.acquirePermission();
-        }
         return bulkhead::executeRunnable;
     }
 
     /** A lone caller gets the plain limiter, which is the cheaper; a crowd needs its blocking wrapper. */
-    private static Gate netflix(int limit, int held) {
+    private static Gate netflix(int limit) {
         SimpleLimiter<String> plain =
                 SimpleLimiter.newBuilder().limit(FixedLimit.of(limit)).build();
-        var limiter = limit - held > 1 ? BlockingLimiter.wrap(plain) : plain;
-        for (int i = 0; i < held; i++) {
-            limiter.acquire("").orElseThrow();
-        }
+        var limiter = limit > 1 ? BlockingLimiter.wrap(plain) : plain;
         return work -> {
             var listener = limiter.acquire("").orElseThrow();
             try {

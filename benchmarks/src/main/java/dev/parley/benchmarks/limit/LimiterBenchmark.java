@@ -9,6 +9,7 @@ import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -16,6 +17,7 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** Lets callers loop through a limiter for a round. The figure is {@code calls}: elapsed time over calls finished. */
@@ -25,10 +27,10 @@ import org.openjdk.jmh.annotations.Warmup;
 @Fork(
         value = 1,
         jvmArgs = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"})
-@Warmup(iterations = 6, time = 100, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 7, time = 100, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 100, timeUnit = TimeUnit.MILLISECONDS)
 public class LimiterBenchmark {
-    private static final int ROUND_MILLIS = 200;
+    private static final int ROUND_MILLIS = 150;
 
     @Param
     public Contender contender = Contender.PARLEY;
@@ -52,6 +54,12 @@ public class LimiterBenchmark {
     @Setup
     public void open() throws InterruptedException {
         gate = contender.open(load.free, load.held);
+    }
+
+    /** Gives the compiler the cores, which a crowd of callers would keep from it until after the warm-up. */
+    @TearDown(Level.Iteration)
+    public void rest() throws InterruptedException {
+        Thread.sleep(100);
     }
 
     @Benchmark

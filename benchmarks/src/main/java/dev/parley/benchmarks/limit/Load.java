@@ -21,6 +21,15 @@ public enum Load {
         this.held = held;
     }
 
+    /** Holders could slow down only Parley; and in a crowd kill-old would do other work than the rest, evicting. */
+    boolean suits(Contender contender) {
+        return switch (this) {
+            case ALONE -> true;
+            case HELD -> contender == Contender.PARLEY || contender == Contender.KILL_OLD;
+            case COMPUTING, YIELDING -> contender != Contender.KILL_OLD;
+        };
+    }
+
     /** Virtual threads that only compute never fill a limit above the number of carriers; ones that yield do. */
     Runnable work() {
         return switch (this) {

@@ -31,9 +31,7 @@ public final class Tables {
     private static void costs(Load load, boolean virtual) throws RunnerException {
         StringBuilder row = new StringBuilder("| " + load.title + " | " + (virtual ? "virtual" : "platform") + " |");
         for (Contender contender : Contender.values()) {
-            // In a crowd kill-old would do other work than the rest: it would evict.
-            boolean comparable = contender != Contender.KILL_OLD || load.callers == 1;
-            row.append(comparable ? String.format(Locale.ROOT, " %,.0f |", nanos(contender, load, virtual)) : " |");
+            row.append(load.suits(contender) ? String.format(Locale.ROOT, " %,.0f |", nanos(contender, load, virtual)) : " |");
         }
         System.out.println(row);
     }
