@@ -31,7 +31,10 @@ public final class Tables {
     private static void costs(Load load, boolean virtual) throws RunnerException {
         StringBuilder row = new StringBuilder("| " + load.title + " | " + (virtual ? "virtual" : "platform") + " |");
         for (Contender contender : Contender.values()) {
-            row.append(load.suits(contender) ? String.format(Locale.ROOT, " %,.0f |", nanos(contender, load, virtual)) : " |");
+            row.append(
+                    load.suits(contender)
+                            ? String.format(Locale.ROOT, " %,.0f |", nanos(contender, load, virtual))
+                            : " |");
         }
         System.out.println(row);
     }
