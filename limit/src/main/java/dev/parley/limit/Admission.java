@@ -114,13 +114,26 @@ final class Admission {
             manager.ask(notices, Notice.CatchUp::new).syncUninterruptibly();
         }
         if (tally.hasFreePlace()) {
-            return notices.trySend(new Notice.WalkingIn(permit)) && permit.walkIn();
+            return announce(permit);
         }
         if (requests.isClosed()) {
             // Throws, with the manager's failure.
             requests.tryReceive();
         }
         return false;
+    }
+
+    /** Walks in, unless that could mean a wait or a refusal. */
+    boolean walkInIfEasy(Permit permit) {
+        try {
+            return !closed && tally.hasFreePlace() && notices.size() <= BACKLOG && announce(permit);
+        } catch (ChannelClosedException ended) {
+            return false;
+        }
+    }
+
+    private boolean announce(Permit permit) {
+        return notices.trySend(new Notice.WalkingIn(permit)) && permit.walkIn();
     }
 
     /** Tells the manager something, without waiting. One that has ended has no more use for it. */

@@ -150,7 +150,7 @@ public final class Limiter implements AutoCloseable {
     public <R extends @Nullable Object> CompletableFuture<R> callAsync(
             ThrowingFunction<Permit, ? extends CompletionStage<? extends R>, ?> work) {
         notNull(work, "work");
-        return acquire.syncAsync().thenCompose(permit -> {
+        return acquireAsync().thenCompose(permit -> {
             CompletableFuture<R> result = new CompletableFuture<>();
             try {
                 var unused = notNull(work.apply(permit), "work's stage")
@@ -184,6 +184,17 @@ public final class Limiter implements AutoCloseable {
      */
     public Event<Permit> acquireEvent() {
         return acquire;
+    }
+
+    /**
+     * Waits for a place without a thread, as {@code acquireEvent().syncAsync()} does, but takes a free one without
+     * waiting for the manager. Cancelling the future leaves the queue.
+     *
+     * @return a permit that is tied to no thread, to be closed by the caller; or the refusal
+     */
+    public CompletableFuture<Permit> acquireAsync() {
+        Permit permit = new Permit(admission, null);
+        return admission.walkInIfEasy(permit) ? CompletableFuture.completedFuture(permit) : acquire.syncAsync();
     }
 
     /**

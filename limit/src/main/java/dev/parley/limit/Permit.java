@@ -40,8 +40,12 @@ public final class Permit implements AutoCloseable {
 
     /** Makes a permit that has no place yet, tied to the caller unless that only borrows its thread. */
     Permit(Admission admission) {
+        this(admission, Suspension.threadless() ? null : Strand.current());
+    }
+
+    Permit(Admission admission, @Nullable Strand holder) {
         this.admission = admission;
-        this.holder = Suspension.threadless() ? null : Strand.current();
+        this.holder = holder;
     }
 
     /**

@@ -84,6 +84,25 @@ class AcquireEventTest {
     }
 
     @OnBoth
+    void acquireAsyncTakesAFreePlaceAtOnceAndOtherwiseQueues(Placement placement) {
+        placement.explore(limit(1, BLOCK), limiter -> {
+            Permit untied = start(() -> limiter.acquireAsync().resultNow()).join();
+            CompletableFuture<Permit> leaving = limiter.acquireAsync();
+            CompletableFuture<Permit> staying = limiter.acquireAsync();
+            Task.sleep(SECOND);
+            leaving.cancel(true);
+            assertThat(limiter.stats()).isEqualTo(new Stats(1, 1, 1, 1, 0, 0, 0));
+            untied.close();
+            settle();
+            staying.resultNow().close();
+            limiter.close();
+            CompletableFuture<Permit> late = limiter.acquireAsync();
+            settle();
+            assertRefused(Reason.CLOSED, late);
+        });
+    }
+
+    @OnBoth
     void callAsyncHoldsThePlaceUntilTheStageCompletes(Placement placement) {
         placement.explore(limit(2, BLOCK), limiter -> {
             List<CompletableFuture<Duration>> responses = Stream.generate(

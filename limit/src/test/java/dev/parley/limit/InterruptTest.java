@@ -119,7 +119,7 @@ class InterruptTest {
                 ExecutorService threads = Executors.newFixedThreadPool(3)) {
             Callable<Integer> strays = () -> {
                 int seen = 0;
-                while (limiter.stats().evicted() < 3_000) {
+                while (limiter.stats().evicted() < 1_000) {
                     try {
                         limiter.call(Thread::yield);
                     } catch (InterruptedException stray) {

@@ -47,6 +47,7 @@ class ManagerFailureTest {
         assertThatIllegalStateException().isThrownBy(limiter::tryAcquire).withCause(BROKEN);
         holder.close();
         assertThatIllegalStateException().isThrownBy(limiter::tryAcquire).withCause(BROKEN);
+        assertThatThrownBy(limiter.acquireAsync()::get).hasRootCause(BROKEN);
         assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, 1, 0, 0, 0));
         limiter.close();
     }
