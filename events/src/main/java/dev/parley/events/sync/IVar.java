@@ -4,7 +4,9 @@ import static dev.parley.handler.internal.Checks.notNull;
 
 import dev.parley.events.Event;
 import dev.parley.events.engine.Latch;
+import dev.parley.handler.internal.ThreadRecord;
 import io.vavr.control.Option;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A variable that is set once. Any number of readers wait for it, and reading takes nothing away.
@@ -13,6 +15,9 @@ import io.vavr.control.Option;
  */
 public final class IVar<T> {
     private final Latch<T> latch;
+
+    /** The latch's value, noted after it was set by whoever set it, so that a plain read needs no sync. */
+    private volatile @Nullable T known;
 
     /** Makes an empty variable. */
     public IVar() {
@@ -48,7 +53,11 @@ public final class IVar<T> {
      * @return false if it was set or failed before
      */
     public boolean tryPut(T value) {
-        return latch.set(notNull(value, "IVar.put", "value")) != Latch.TOO_LATE;
+        if (latch.set(notNull(value, "IVar.put", "value")) == Latch.TOO_LATE) {
+            return false;
+        }
+        known = value;
+        return true;
     }
 
     /**
@@ -68,7 +77,8 @@ public final class IVar<T> {
      * @throws InterruptedException if interrupted first
      */
     public T read() throws InterruptedException {
-        return latch.sync();
+        T value = known;
+        return value == null || ThreadRecord.current().needsCheckpoint() ? latch.sync() : value;
     }
 
     /**

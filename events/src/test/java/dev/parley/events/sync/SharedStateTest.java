@@ -36,6 +36,8 @@ class SharedStateTest {
         assertThat(answer.fail(new IOException())).isFalse();
         assertThatThrownBy(() -> answer.put("b")).hasMessageContaining("put(answer)");
         assertThat(answer.read()).isEqualTo("a");
+        Thread.currentThread().interrupt();
+        assertThatThrownBy(answer::read).isInstanceOf(InterruptedException.class);
     }
 
     @Test
