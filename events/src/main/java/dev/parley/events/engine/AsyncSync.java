@@ -97,7 +97,8 @@ public abstract class AsyncSync implements Trampoline.Turn, Runnable {
 
     /** Starts a sync, from within a turn. */
     protected final void begin(Event<?> event) {
-        Sync sync = new Sync(Plan.of(event), Wait.FOREVER);
+        Sync sync = new Sync(event, Wait.FOREVER, rest);
+        rest = null;
         try {
             sync.offerAll(sync.pickFirst(environment), environment);
             if (sync.nanos() != Wait.FOREVER && sync.isOpen()) {
@@ -105,7 +106,7 @@ public abstract class AsyncSync implements Trampoline.Turn, Runnable {
             }
         } catch (Throwable thrown) {
             if (sync.cancel()) {
-                sync.finish(null);
+                sync.finish();
                 failed(thrown);
                 return;
             }
@@ -125,8 +126,7 @@ public abstract class AsyncSync implements Trampoline.Turn, Runnable {
             timer.tryCancel();
             timer = null;
         }
-        Completion completion = sync.finish(rest);
-        rest = null;
+        Completion completion = sync.finish();
         if (completion == null) {
             withdrawn();
         } else if (executor == null) {

@@ -54,12 +54,12 @@ public final class BlockingSync {
 
     private static Object perform(Event<?> event, boolean interruptible, long nanos) throws InterruptedException {
         ThreadRecord record = ThreadRecord.current();
-        Completion completion = commit(record, new Sync(Plan.of(event), nanos), interruptible, null);
+        Completion completion = commit(record, new Sync(event, nanos, null), interruptible);
         if (completion == null) {
             return NOTHING;
         }
         for (Event<?> next = completion.run(); next != null; next = completion.run()) {
-            completion = commit(record, new Sync(Plan.of(next), Wait.FOREVER), interruptible, completion.steps);
+            completion = commit(record, new Sync(next, Wait.FOREVER, completion.steps), interruptible);
         }
         if (completion.failure instanceof InterruptedException interrupted) {
             throw interrupted;
@@ -71,7 +71,7 @@ public final class BlockingSync {
     }
 
     private static @Nullable Completion commit(
-            ThreadRecord record, Sync sync, boolean interruptible, @Nullable Steps rest) throws InterruptedException {
+            ThreadRecord record, Sync sync, boolean interruptible) throws InterruptedException {
         try {
             if (record.needsCheckpoint()) {
                 record.checkpoint(sync::operation, interruptible);
@@ -89,12 +89,12 @@ public final class BlockingSync {
                 sync.awaitClaimer();
             }
             if (!sync.isResumed()) {
-                sync.finish(null);
+                sync.finish();
                 throw thrown;
             }
             Failures.report(thrown);
         }
-        return sync.finish(rest);
+        return sync.finish();
     }
 
     private static void offer(ThreadRecord record, Sync sync) {

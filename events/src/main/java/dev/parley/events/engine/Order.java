@@ -5,6 +5,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tree of choices, with nests of one kind merged, from which the order of a sync's offers is drawn. It is not changed
@@ -13,11 +15,10 @@ import java.util.List;
 final class Order {
     final boolean ordered;
 
-    /** Each is a leaf's index or an order of the other kind. */
-    private final List<Object> members = new ArrayList<>();
+    /** Each is a leaf's index or an order of the other kind. A root that holds only leaves needs no list. */
+    private @Nullable List<Object> members;
 
-    private boolean nested;
-
+    /** Makes a root. */
     Order(boolean ordered) {
         this.ordered = ordered;
     }
@@ -34,22 +35,30 @@ final class Order {
     }
 
     void addLeaf(int index) {
-        members.add(index);
+        if (members != null) {
+            members.add(index);
+        }
     }
 
     /** Gives the order into which a choice within this one puts its branches. */
-    Order within(boolean choiceOrdered) {
+    Order within(boolean choiceOrdered, int leavesSoFar) {
         if (choiceOrdered == ordered) {
             return this;
         }
         Order inner = new Order(choiceOrdered);
+        inner.members = new ArrayList<>();
+        if (members == null) {
+            members = new ArrayList<>();
+            for (int leaf = 0; leaf < leavesSoFar; leaf++) {
+                members.add(leaf);
+            }
+        }
         members.add(inner);
-        nested = true;
         return inner;
     }
 
     boolean isNested() {
-        return nested;
+        return members != null;
     }
 
     int[] draw(int size, Environment random) {
@@ -59,9 +68,10 @@ final class Order {
         while (!pending.isEmpty()) {
             Object member = pending.pop();
             if (member instanceof Order order) {
-                int[] shuffle = order.ordered ? null : shuffled(order.members.size(), random);
-                for (int i = order.members.size() - 1; i >= 0; i--) {
-                    pending.push(order.members.get(shuffle == null ? i : shuffle[i]));
+                List<Object> row = Objects.requireNonNull(order.members);
+                int[] shuffle = order.ordered ? null : shuffled(row.size(), random);
+                for (int i = row.size() - 1; i >= 0; i--) {
+                    pending.push(row.get(shuffle == null ? i : shuffle[i]));
                 }
             } else {
                 leaves[count++] = (Integer) member;

@@ -127,11 +127,7 @@ final class Plan implements WaitingPolicy.Probe {
     /** Puts a leaf's wraps in front of those that were still to run. */
     @Nullable
     Steps steps(int leaf, @Nullable Steps rest) {
-        Steps steps = around == null ? rest : Steps.concat(around[leaf], rest);
-        for (Event<?> event = leaves[leaf]; event instanceof Wrap<?> wrap; event = wrap.inner) {
-            steps = new Steps(wrap, steps);
-        }
-        return steps;
+        return Steps.of(leaves[leaf], around == null ? rest : Steps.concat(around[leaf], rest));
     }
 
     boolean any(Predicate<Primitive<?>> test) {

@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks one event from left to right, on a stack of its own, and makes its {@link Plan}. Confined to one thread. */
 final class Planner {
-    private Event<?>[] leaves = new Event<?>[4];
+    private static final Event<?>[] NO_LEAVES = {};
+
+    private Event<?>[] leaves = NO_LEAVES;
     private @Nullable Steps @Nullable [] around;
     private int size;
     private List<Plan.Abort> aborts = List.of();
@@ -57,7 +59,7 @@ final class Planner {
         }
         boolean ordered = root != null && root.ordered;
         Order tree = root != null && root.isNested() ? root : null;
-        Plan plan = new Plan(Arrays.copyOf(leaves, size), around, ordered, tree, aborts);
+        Plan plan = new Plan(size == leaves.length ? leaves : Arrays.copyOf(leaves, size), around, ordered, tree, aborts);
         if (failure != null) {
             plan.abortLosers(Plan.NONE);
             return Plan.of(new Constant<>(Failure.of(failure)));
@@ -73,26 +75,28 @@ final class Planner {
         Steps steps = outer;
         Event<?> event = start;
         while (Wrap.primitiveOf(event) == null) {
-            switch ((Composite<?>) event) {
-                case Wrap<?> wrap -> {
-                    steps = new Steps(wrap, steps);
-                    event = wrap.inner;
-                }
-                case OnAbort<?> onAbort -> {
-                    enterAbort(onAbort.action);
-                    event = onAbort.inner;
-                }
-                case Guard<?> guard -> event = run(guard);
-                case Choice<?> choice -> {
-                    if (order == null) {
-                        root = new Order(choice.ordered);
-                    }
-                    top = new Frame(top, steps, order == null ? root : order.within(choice.ordered), choice, null);
-                    return;
-                }
+            if (event instanceof Wrap<?> wrap) {
+                steps = new Steps(wrap, steps);
+                event = wrap.inner;
+            } else if (event instanceof Guard<?> guard) {
+                event = run(guard);
+            } else if (event instanceof OnAbort<?> onAbort) {
+                enterAbort(onAbort.action);
+                event = onAbort.inner;
+            } else {
+                enterChoice((Choice<?>) event, steps, order);
+                return;
             }
         }
         addLeaf(event, steps, order);
+    }
+
+    private void enterChoice(Choice<?> choice, @Nullable Steps steps, @Nullable Order order) {
+        if (order == null) {
+            root = new Order(choice.ordered);
+            makeRoom(choice.branches.length);
+        }
+        top = new Frame(top, steps, order == null ? root : order.within(choice.ordered, size), choice, null);
     }
 
     /** After a guard has thrown the walk goes on, running no more guards, to find the abort actions. */
@@ -128,8 +132,7 @@ final class Planner {
 
     private void addLeaf(Event<?> leaf, @Nullable Steps steps, @Nullable Order order) {
         if (size == leaves.length) {
-            leaves = Arrays.copyOf(leaves, 2 * size);
-            around = around == null ? null : Arrays.copyOf(around, 2 * size);
+            makeRoom(Math.max(1, 2 * size));
         }
         if (steps != null) {
             if (around == null) {
@@ -141,5 +144,10 @@ final class Planner {
             order.addLeaf(size);
         }
         leaves[size++] = leaf;
+    }
+
+    private void makeRoom(int room) {
+        leaves = Arrays.copyOf(leaves, room);
+        around = around == null ? null : Arrays.copyOf(around, room);
     }
 }

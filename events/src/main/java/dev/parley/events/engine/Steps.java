@@ -1,5 +1,6 @@
 package dev.parley.events.engine;
 
+import dev.parley.events.Event;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,15 @@ final class Steps {
     Steps(Wrap<?> wrap, @Nullable Steps rest) {
         this.wrap = wrap;
         this.rest = rest;
+    }
+
+    /** Puts an event's outer wraps in front of other steps. */
+    static @Nullable Steps of(Event<?> event, @Nullable Steps rest) {
+        Steps steps = rest;
+        for (Event<?> inner = event; inner instanceof Wrap<?> wrap; inner = wrap.inner) {
+            steps = new Steps(wrap, steps);
+        }
+        return steps;
     }
 
     static @Nullable Steps concat(@Nullable Steps first, @Nullable Steps second) {

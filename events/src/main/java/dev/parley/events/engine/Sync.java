@@ -1,5 +1,6 @@
 package dev.parley.events.engine;
 
+import dev.parley.events.Event;
 import dev.parley.handler.Environment;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +18,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sync extends Leaf<Object> {
     final Plan plan;
+    private final @Nullable Steps rest;
     private @Nullable Leaf<Object> last;
     private @Nullable Leaf<?> soonest;
     private long nanos;
 
-    /** Makes a sync that gives up after so long. */
-    Sync(Plan plan, long nanos) {
+    /** Plans a sync, running its guards. It gives up after so long, and its wraps are followed by {@code rest}. */
+    Sync(Event<?> event, long nanos, @Nullable Steps rest) {
         super(null);
-        this.plan = plan;
+        // A fresh wrap around a choice that is built once, as in a manager's step, needs no fresh plan.
+        Plan known = Wrap.core(event) instanceof Composite<?> core ? core.plan : null;
+        this.plan = known != null ? known : Plan.of(event);
+        this.rest = known != null ? Steps.of(event, rest) : rest;
         this.nanos = nanos;
     }
 
@@ -62,10 +67,10 @@ final class Sync extends Leaf<Object> {
     /**
      * Withdraws the losers of a sync that is settled or was never offered, and fires their nacks.
      *
-     * @return what is left to do, followed by {@code rest}; null if nothing was committed
+     * @return what is left to do; null if nothing was committed
      */
     @Nullable
-    Completion finish(@Nullable Steps rest) {
+    Completion finish() {
         Leaf<?> won = isResumed() ? (Leaf<?>) winner : isTimedOut() ? soonest : null;
         withdrawAll(plan, last, won);
         plan.abortLosers(won == null ? Plan.NONE : won.index);

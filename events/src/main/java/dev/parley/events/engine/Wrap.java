@@ -47,6 +47,15 @@ public final class Wrap<T> extends Composite<T> {
         return new Wrap<>(inner, function, null, true);
     }
 
+    /** Finds what lies beneath an event's outer wraps. */
+    static Event<?> core(Event<?> event) {
+        Event<?> core = event;
+        while (core instanceof Wrap<?> wrap) {
+            core = wrap.inner;
+        }
+        return core;
+    }
+
     /** Finds the primitive of an event that is one, under any number of wraps. */
     static @Nullable Primitive<?> primitiveOf(Event<?> event) {
         if (event instanceof Wrap<?> wrap) {
