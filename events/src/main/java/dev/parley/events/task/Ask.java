@@ -32,17 +32,15 @@ final class Ask<Q, R> extends Primitive<R> {
         }
         Reply<R> reply = new Reply<>(offer);
         offer.attach(reply);
-        Q message;
         try {
-            message = request.apply(reply);
+            Q message = request.apply(reply);
+            if (!requests.trySend(message)) {
+                Sending sending = new Sending(reply);
+                offer.attach(sending);
+                sending.start(requests.sendEvent(message));
+            }
         } catch (Exception failure) {
             reply.fail(failure);
-            return;
-        }
-        if (!requests.trySend(message)) {
-            Sending sending = new Sending(reply);
-            offer.attach(sending);
-            sending.start(requests.sendEvent(message));
         }
     }
 

@@ -17,8 +17,14 @@ public sealed class WaitingPolicy permits DefaultHandler {
     private static final int PLATFORM_SPINS = 256;
     private static final int MAX_SKIPS = 255;
 
-    /** About what it costs to wake an idle core. */
-    private static final long YIELD_NANOS = 10_000;
+    private static final int MAX_YIELDS = 32;
+
+    /** About what it costs to wake an idle carrier. */
+    private static final long VIRTUAL_YIELD_NANOS = 10_000;
+
+    /** A platform thread's sleep is always dear, so its yield is late only if it gave a time slice away. */
+    private static final long PLATFORM_YIELD_NANOS = 500_000;
+
 
     private static final long LATE_NANOS_PER_SKIP = 1_000;
 
@@ -60,6 +66,10 @@ public sealed class WaitingPolicy permits DefaultHandler {
         } else {
             // Yielding virtual threads can keep a carrier to themselves; sleeping lets the holder run for certain.
             boolean interrupted = Thread.interrupted();
+            if (interrupted) {
+                // An interrupt also leaves a permit, which would end the sleep at once.
+                LockSupport.parkNanos(1);
+            }
             LockSupport.parkNanos(BACK_OFF_NANOS);
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -111,12 +121,12 @@ public sealed class WaitingPolicy permits DefaultHandler {
     private boolean yieldFor(Probe probe) {
         boolean timed = yieldPenalty > 0 || yields++ % TIMED_EVERY == 0;
         long start = timed ? System.nanoTime() : 0;
-        while (true) {
+        for (int count = 1; ; count++) {
             Thread.yield();
             boolean ready = probe.isReady();
-            long late = timed ? System.nanoTime() - start - YIELD_NANOS : 0;
-            if (late > 0) {
-                int crowd = (int) Math.min(late / LATE_NANOS_PER_SKIP, MAX_SKIPS);
+            long late = timed ? System.nanoTime() - start - (virtual ? VIRTUAL_YIELD_NANOS : PLATFORM_YIELD_NANOS) : 0;
+            if (late > 0 || (!ready && count == MAX_YIELDS)) {
+                int crowd = Math.clamp(late / LATE_NANOS_PER_SKIP, 0, MAX_SKIPS);
                 spinsToSkip = Math.max(spinsToSkip, crowd);
                 yieldsToSkip = Math.max(yieldPenalty, crowd);
                 yieldPenalty = raised(yieldsToSkip);
