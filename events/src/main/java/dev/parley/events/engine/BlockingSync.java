@@ -70,8 +70,8 @@ public final class BlockingSync {
         return completion.value;
     }
 
-    private static @Nullable Completion commit(
-            ThreadRecord record, Sync sync, boolean interruptible) throws InterruptedException {
+    private static @Nullable Completion commit(ThreadRecord record, Sync sync, boolean interruptible)
+            throws InterruptedException {
         try {
             if (record.needsCheckpoint()) {
                 record.checkpoint(sync::operation, interruptible);

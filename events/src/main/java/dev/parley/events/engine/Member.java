@@ -76,7 +76,7 @@ public final class Member {
     /** The caller holds the monitor, and goes on to {@link #offer}. */
     void beginOffering() {
         offering = true;
-        set.inHand++;
+        set.inHand.add(Thread.currentThread());
         round = new Object();
     }
 
@@ -87,7 +87,7 @@ public final class Member {
         } finally {
             synchronized (set) {
                 offering = false;
-                set.inHand--;
+                set.inHand.remove(Thread.currentThread());
                 wasRemoved = removed;
                 dueIfFree();
             }
@@ -163,6 +163,9 @@ public final class Member {
         /** The sync that it has won. Written under the set's monitor; read after the round is over. */
         private @Nullable Branch won;
 
+        /** Guarded by the set's monitor. */
+        private @Nullable Thread claimer;
+
         /** Belongs, like the list of proxies, to the offering thread or the cleaner. */
         private @Nullable Cancel timer;
 
@@ -198,7 +201,8 @@ public final class Member {
             won = waiter;
             member.round = null;
             member.winning = true;
-            member.set.inHand++;
+            claimer = Thread.currentThread();
+            member.set.inHand.add(claimer);
             member.planHasWon = true;
         }
 
@@ -209,7 +213,8 @@ public final class Member {
             synchronized (member.set) {
                 // A member that failed is never due again: the winner removes it, and so it is reported once.
                 member.winning = result instanceof Failure;
-                member.set.inHand--;
+                member.set.inHand.remove(claimer);
+                claimer = null;
                 member.dueIfFree();
             }
             won.publish(new Win(this, result));

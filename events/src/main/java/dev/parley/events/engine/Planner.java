@@ -59,7 +59,8 @@ final class Planner {
         }
         boolean ordered = root != null && root.ordered;
         Order tree = root != null && root.isNested() ? root : null;
-        Plan plan = new Plan(size == leaves.length ? leaves : Arrays.copyOf(leaves, size), around, ordered, tree, aborts);
+        Plan plan =
+                new Plan(size == leaves.length ? leaves : Arrays.copyOf(leaves, size), around, ordered, tree, aborts);
         if (failure != null) {
             plan.abortLosers(Plan.NONE);
             return Plan.of(new Constant<>(Failure.of(failure)));

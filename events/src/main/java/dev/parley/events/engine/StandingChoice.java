@@ -50,8 +50,8 @@ public final class StandingChoice<T> extends Primitive<T> {
 
     private long latestTicket;
 
-    /** Counts the members that a thread is offering or has just claimed, each of which may be due in a moment. */
-    int inHand;
+    /** For each member that is being offered or has just been claimed, and may be due in a moment: by which thread. */
+    final List<Thread> inHand = new ArrayList<>();
 
     private int size;
 
@@ -101,7 +101,7 @@ public final class StandingChoice<T> extends Primitive<T> {
     void offerDue(@Nullable Branch own) {
         long ticket;
         synchronized (this) {
-            if ((due.isEmpty() && inHand == 0) || !hasLiveWaiter() || offering.contains(Thread.currentThread())) {
+            if (hasNothingComing() || !hasLiveWaiter() || offering.contains(Thread.currentThread())) {
                 return;
             }
             offering.add(Thread.currentThread());
@@ -180,6 +180,11 @@ public final class StandingChoice<T> extends Primitive<T> {
         return gone;
     }
 
+    /** A thread cannot wait for a member that it has claimed itself; the winner of that one offers what is due. */
+    private boolean hasNothingComing() {
+        return due.isEmpty() && (inHand.isEmpty() || inHand.contains(Thread.currentThread()));
+    }
+
     private boolean hasLiveWaiter() {
         Branch waiter = waiters;
         while (waiter != null && !waiter.isLive()) {
@@ -222,7 +227,7 @@ public final class StandingChoice<T> extends Primitive<T> {
             for (int round = 0; ; round++) {
                 synchronized (StandingChoice.this) {
                     boolean relieved = ticket != latestTicket && (own == null || !own.isLive());
-                    if (relieved || !hasLiveWaiter() || (due.isEmpty() && inHand == 0)) {
+                    if (relieved || !hasLiveWaiter() || hasNothingComing()) {
                         return null;
                     }
                     if (!due.isEmpty()) {

@@ -13,7 +13,8 @@ import dev.parley.events.engine.StandingChoice;
  * <p>Each member is like one long sync, and so never meets itself, however many syncs wait on the set. Its guards run,
  * and its timeouts start, when a sync first reaches it and again after each time that it wins; they may run in any
  * thread that uses the set, and may not wait. Its nacks fire when another of its own branches wins, or it is removed. A
- * member that fails, as when its channel closes, is reported once and leaves.
+ * member whose channel closes, or whose future fails, is reported once and leaves. Any other stays until it is removed:
+ * one whose wrap throws, and one that is ready for good, such as a task's end.
  *
  * @param <T> what the members yield
  */

@@ -4,9 +4,11 @@ import dev.parley.events.Event;
 import dev.parley.events.engine.Failure;
 import dev.parley.events.engine.Latch;
 import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.Roster;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The end of a task or a manager, as an event.
@@ -18,6 +20,12 @@ final class Ending<T> extends Latch<Outcome<T>> {
 
     final String name;
     private final String kind;
+
+    /** Whether a joiner or watcher has had the failure. Set once, by anyone. */
+    private volatile boolean heard;
+
+    /** Where a frame or test host keeps the failure until it is heard. Written before the outcome is set. */
+    private @Nullable Roster roster;
 
     Ending(String kind, String name) {
         super(name);
@@ -40,13 +48,19 @@ final class Ending<T> extends Latch<Outcome<T>> {
 
     /** Sets the outcome, and reports a failure that nobody was waiting to hear of. */
     void announce(Outcome<T> outcome) {
+        roster = outcome instanceof Outcome.Failed<T> ? Roster.ofCaller() : null;
         if (set(outcome) == 0 && outcome instanceof Outcome.Failed<T> failed) {
             Failures.report(failed.cause());
         }
     }
 
-    Event<T> resultEvent() {
-        return wrap(this::result);
+    /** Describes a wait for the outcome by somebody who will deal with a failure. */
+    Event<Outcome<T>> heardEvent() {
+        return wrap(this::hear);
+    }
+
+    boolean wasHeard() {
+        return heard;
     }
 
     /** Gives an outcome's value, or throws what stands in its place. */
@@ -69,6 +83,16 @@ final class Ending<T> extends Latch<Outcome<T>> {
     @Override
     public String toString() {
         return "end of " + subject();
+    }
+
+    private Outcome<T> hear(Outcome<T> outcome) {
+        if (outcome instanceof Outcome.Failed<T> failed) {
+            heard = true;
+            if (roster != null) {
+                roster.retract(failed.cause());
+            }
+        }
+        return outcome;
     }
 
     private static boolean hidesFailure(Throwable thrown) {

@@ -27,7 +27,7 @@ public final class Manager<S> implements AutoCloseable {
 
     private Manager(ManagerLoop<S> loop) {
         this.loop = loop;
-        this.refusal = loop.ending.wrap(outcome -> {
+        this.refusal = loop.ending.heardEvent().wrap(outcome -> {
             throw refusal(outcome);
         });
     }
@@ -89,7 +89,7 @@ public final class Manager<S> implements AutoCloseable {
      * @return an event that yields the last state if {@code until} ended it, or that it failed or was closed
      */
     public Event<Outcome<S>> doneEvent() {
-        return loop.ending;
+        return loop.ending.heardEvent();
     }
 
     /**

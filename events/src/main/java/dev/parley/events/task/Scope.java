@@ -236,7 +236,7 @@ public final class Scope implements AutoCloseable {
         closed = true;
         Throwable first = null;
         for (Map.Entry<Task<?>, Throwable> failed : failures.entrySet()) {
-            if (!failed.getKey().wasHeard()) {
+            if (!failed.getKey().ending().wasHeard()) {
                 first = Failures.combine(first, failed.getValue());
             }
         }

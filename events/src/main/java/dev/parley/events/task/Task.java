@@ -9,7 +9,6 @@ import dev.parley.events.Unit;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.Abandonable;
-import dev.parley.handler.internal.Roster;
 import dev.parley.handler.internal.ThreadRecord;
 import java.time.Duration;
 import java.util.Arrays;
@@ -36,12 +35,6 @@ public final class Task<T> {
 
     /** Set once, by anyone. */
     private volatile boolean cancelled;
-
-    /** Whether a joiner or watcher has had the task's failure. Set once, by anyone. */
-    private volatile boolean heard;
-
-    /** Where a frame or test host keeps this task's failure until it is heard. Written before the task ends. */
-    private @Nullable Roster roster;
 
     /** Makes a task that has not started. */
     Task(String name) {
@@ -175,7 +168,7 @@ public final class Task<T> {
      * @return an event that yields how it ended
      */
     public Event<Outcome<T>> doneEvent() {
-        return ending.wrap(this::hear);
+        return ending.heardEvent();
     }
 
     /**
@@ -214,10 +207,6 @@ public final class Task<T> {
         return ending;
     }
 
-    boolean wasHeard() {
-        return heard;
-    }
-
     boolean isCaller() {
         return record == ThreadRecord.current();
     }
@@ -230,23 +219,12 @@ public final class Task<T> {
         };
     }
 
-    private Outcome<T> hear(Outcome<T> outcome) {
-        if (outcome instanceof Outcome.Failed<T> failed) {
-            heard = true;
-            if (roster != null) {
-                roster.retract(failed.cause());
-            }
-        }
-        return outcome;
-    }
-
     private Outcome<T> perform(Callable<? extends T> body) {
         ThreadRecord self = ThreadRecord.current();
         record = self;
         try {
             return cancelled || self.isDoomed() ? new Outcome.Cancelled<>() : new Outcome.Success<>(body.call());
         } catch (Throwable thrown) {
-            roster = Roster.ofCaller();
             return Ending.outcomeOf(thrown, cancelled || self.isDoomed());
         } finally {
             record = null;

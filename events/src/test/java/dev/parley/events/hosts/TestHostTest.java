@@ -246,6 +246,18 @@ class TestHostTest {
     }
 
     @Test
+    void aManagersFailureIsHeardByALateWatcher() {
+        IllegalStateException boom = new IllegalStateException("boom");
+        TestHost.run(1, () -> {
+            Manager<Integer> manager = Manager.start("bad", 0, state -> {
+                throw boom;
+            });
+            Task.sleep(ofHours(1));
+            assertThat(manager.doneEvent().sync()).isEqualTo(new Outcome.Failed<>(boom));
+        });
+    }
+
+    @Test
     void timersFireInOrderOnVirtualTime() {
         List<Duration> woken = new ArrayList<>();
         TestHost.Trace trace = TestHost.run(1, () -> {

@@ -19,6 +19,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.events.Channel;
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;
+import dev.parley.events.Offer;
+import dev.parley.events.Primitive;
 import dev.parley.events.Unit;
 import dev.parley.events.fixture.ManualClock;
 import dev.parley.events.fixture.Probe;
@@ -402,5 +404,31 @@ class EventSetTest {
         queue.trySend(fresh.get());
         assertThat(outer.poll().isDefined()).isTrue();
         assertCollected(gone, outer);
+    }
+
+    @Test
+    void aPrimitiveMayClaimTwoMembersBeforeItCompletesEither() {
+        List<Offer<Object>> offers = new ArrayList<>();
+        Primitive<Object> gate = new Primitive<>() {
+            @Override
+            public void offer(Offer<Object> offer) {
+                offers.add(offer);
+            }
+
+            @Override
+            public void withdraw(Offer<Object> offer) {}
+        };
+        set.add(gate);
+        set.add(gate);
+        CompletableFuture<Object> first = event.then(value -> event.as(value)).syncAsync();
+        CompletableFuture<Object> second = event.syncAsync();
+        List<Offer<Object>> claimed = offers.stream().filter(Offer::claim).toList();
+        assertThat(claimed).hasSize(2);
+
+        claimed.get(0).complete("first");
+        claimed.get(1).complete("second");
+        assertThat(second).isCompletedWithValue("second");
+        assertThat(offers.getLast().commit("third")).isTrue();
+        assertThat(first).isCompletedWithValue("first");
     }
 }

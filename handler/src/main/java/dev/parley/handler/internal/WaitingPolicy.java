@@ -25,7 +25,6 @@ public sealed class WaitingPolicy permits DefaultHandler {
     /** A platform thread's sleep is always dear, so its yield is late only if it gave a time slice away. */
     private static final long PLATFORM_YIELD_NANOS = 500_000;
 
-
     private static final long LATE_NANOS_PER_SKIP = 1_000;
 
     /** While yields pay off, only one wait in so many reads the clock before its first. */
