@@ -2,7 +2,6 @@ package dev.parley.races;
 
 import static dev.parley.races.Races.await;
 import static dev.parley.races.Races.outcome;
-import static dev.parley.races.Races.stagger;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.parley.events.Channel;
@@ -21,6 +20,7 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 @Outcome(id = "false, InterruptedException, false", expect = ACCEPTABLE, desc = "The interrupt won")
 @State
 public class InterruptLosesNothing {
+    private final StartLine start = new StartLine();
     private final Channel<Integer> channel = Channel.rendezvous();
     private volatile Strand parked;
     private volatile boolean interruptSent;
@@ -30,8 +30,7 @@ public class InterruptLosesNothing {
     public void receiverAndSender(LLL_Result result) {
         try (Installed installed = Host.install((waiting, cleanup) -> {
             parked = Strand.current();
-            await(Thread.currentThread()::isInterrupted);
-            stagger();
+            start.cross();
             result.r1 = channel.trySend(1);
             await(waiting::ready);
         })) {
@@ -48,7 +47,7 @@ public class InterruptLosesNothing {
 
     @Actor
     public void interrupter() {
-        await(() -> parked != null);
+        start.cross();
         parked.interrupt();
         interruptSent = true;
     }
