@@ -15,7 +15,7 @@ public final class LoadTests {
             List<Overload.Row> rows = Overload.report();
             Files.writeString(Path.of(arguments[1]), Chart.draw(rows));
         } else {
-            System.err.println("Usage: LoadTests overhead ROUNDS | LoadTests overload CHART.svg");
+            System.err.println("Usage: LoadTests overhead SECONDS | LoadTests overload CHART.svg");
             System.exit(2);
         }
     }
