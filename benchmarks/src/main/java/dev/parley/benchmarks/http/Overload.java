@@ -32,11 +32,11 @@ final class Overload {
     static final List<Double> LOADS = List.of(0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0);
 
     private static final double LOAD_WITH_HANGS = 0.5;
-    private static final double SHARE_THAT_HANGS = 0.02;
+    private static final double SHARE_THAT_HANGS = 0.05;
     private static final Duration SETTLE = Duration.ofSeconds(3);
     private static final Duration MEASURE = Duration.ofSeconds(7);
     private static final Duration MAX_WAIT = Duration.ofMillis(250);
-    private static final Duration PROTECT_FOR = Duration.ofMillis(100);
+    private static final Duration PROTECT_FOR = Duration.ofMillis(200);
 
     private static final List<Contender> CONTENDERS = List.of(
             new Contender("No limiter", service -> service),

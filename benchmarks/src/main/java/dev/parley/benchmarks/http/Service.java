@@ -12,7 +12,7 @@ import org.eclipse.jetty.util.Callback;
  */
 final class Service extends Handler.Abstract {
     static final int WORKERS = 8;
-    static final int SLICE_MILLIS = 10;
+    static final int SLICE_MILLIS = 20;
     static final int MEAN_SLICES = 5;
     static final int HANG_MILLIS = 5_000;
 

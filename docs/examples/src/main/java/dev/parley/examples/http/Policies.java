@@ -15,7 +15,7 @@ final class Policies {
     static Limiter forRequestsThatHang() {
         return Limiter.builder(8)
                 .overLimit(OverLimit.KILL_OLD)
-                .protectFor(Duration.ofMillis(100))
+                .protectFor(Duration.ofMillis(200))
                 .maxWait(Duration.ofMillis(250))
                 .build();
     }
