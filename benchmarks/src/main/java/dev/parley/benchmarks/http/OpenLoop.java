@@ -69,14 +69,17 @@ final class OpenLoop {
         }
         double[] latencies = answers.stream()
                 .filter(answer -> answer.status() != 503)
-                .mapToDouble(Answer::millis).sorted()
+                .mapToDouble(Answer::millis)
+                .sorted()
                 .toArray();
         long good = answers.stream()
                 .filter(answer -> answer.status() == 200 && answer.millis() < PATIENCE_MILLIS)
                 .count();
         return new Result(
                 good * 1e9 / measure.toNanos(),
-                latencies.length * 100 < answers.size() ? Double.NaN : latencies[Math.ceilDiv(latencies.length * 99, 100) - 1]);
+                latencies.length * 100 < answers.size()
+                        ? Double.NaN
+                        : latencies[Math.ceilDiv(latencies.length * 99, 100) - 1]);
     }
 
     private Answer request(long due, int slices) throws IOException {

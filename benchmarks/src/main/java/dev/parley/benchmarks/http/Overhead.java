@@ -93,7 +93,8 @@ final class Overhead {
         for (Contender contender : contenders) {
             double share = contender.mean() / bare.mean();
             double squares = IntStream.range(0, rounds)
-                    .mapToDouble(i -> Math.pow(contender.rates().get(i) - share * bare.rates().get(i), 2))
+                    .mapToDouble(i -> Math.pow(
+                            contender.rates().get(i) - share * bare.rates().get(i), 2))
                     .sum();
             double margin = 1.96 * Math.sqrt(squares / (rounds - 1) / rounds) / bare.mean();
             System.out.printf(

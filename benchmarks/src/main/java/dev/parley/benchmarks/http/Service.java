@@ -8,7 +8,7 @@ import org.eclipse.jetty.util.Callback;
 
 /**
  * A service of known capacity. Its requests share a few workers, a slice of time each in turn, as they would share
- * processors or database connections. The workers sleep, so the machine's own speed plays no part.
+ * processors or database connections. The workers sleep, so they take no processor from the load.
  */
 final class Service extends Handler.Abstract {
     static final int WORKERS = 8;
