@@ -71,7 +71,7 @@ public final class LimitFilter extends Filter {
             serve(exchange, this::await, chain::doFilter, mayWrap);
             return;
         }
-        CompletableFuture<Permit> admission = limiter.acquireEvent().syncAsync();
+        CompletableFuture<Permit> admission = limiter.acquireAsync();
         HttpHandler rest = same -> serve(same, () -> Permits.outcome(admission), chain::doFilter, mayWrap);
         if (admission.isDone()) {
             rest.handle(exchange);

@@ -45,7 +45,7 @@ final class Arrival {
         this.request = request;
         this.response = response;
         this.callback = callback;
-        this.admission = limiter.acquireEvent().syncAsync();
+        this.admission = limiter.acquireAsync();
     }
 
     /** Serves the request now if its admission is decided, and otherwise when it is. Returns as a handler does. */
