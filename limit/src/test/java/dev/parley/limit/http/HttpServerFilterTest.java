@@ -35,6 +35,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -52,6 +53,7 @@ class HttpServerFilterTest extends AdapterContract {
     private Executor executor = Executors.newThreadPerTaskExecutor(
             Thread.ofVirtual().uncaughtExceptionHandler((thread, planted) -> {}).factory());
     private HttpHandler handler = exchange -> application.handle(new ExchangeCall(exchange));
+    private final AtomicInteger busyThreads = new AtomicInteger();
     private HttpServer server;
     private HttpContext context;
 
@@ -61,13 +63,29 @@ class HttpServerFilterTest extends AdapterContract {
             server = HttpServer.create();
         }
         server.bind(new InetSocketAddress(LOOPBACK, 0), 512);
-        server.setExecutor(executor);
+        server.setExecutor(executor == null ? null : this::execute);
         context = server.createContext("/", handler);
         context.getFilters()
                 .add(ownRefusal ? new LimitFilter(limiter, HttpServerFilterTest::tooMany) : new LimitFilter(limiter));
         server.start();
         toClose.add(() -> server.stop(0));
         return server.getAddress().getPort();
+    }
+
+    private void execute(Runnable task) {
+        executor.execute(() -> {
+            busyThreads.incrementAndGet();
+            try {
+                task.run();
+            } finally {
+                busyThreads.decrementAndGet();
+            }
+        });
+    }
+
+    @Override
+    protected boolean waitersAreInLine() {
+        return busyThreads.get() == 1;
     }
 
     private static void tooMany(HttpExchange exchange, Object reason) throws IOException {

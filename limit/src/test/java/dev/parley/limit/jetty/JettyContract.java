@@ -11,6 +11,7 @@ import dev.parley.limit.serving.ApplicationServlet;
 import dev.parley.limit.serving.Call;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.http2.server.HTTP2CServerConnectionFactory;
 import org.eclipse.jetty.io.Content;
@@ -30,6 +31,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the Jetty handler promises over every protocol. */
 abstract class JettyContract extends AdapterContract {
+    private final AtomicInteger busyThreads = new AtomicInteger();
+
     int threads = 200;
     long idleTimeoutMillis = 30_000;
     Handler handler = new Handler.Abstract() {
@@ -64,7 +67,12 @@ abstract class JettyContract extends AdapterContract {
             @Override
             public boolean handle(Request request, Response response, Callback callback) throws Exception {
                 if (!request.getHttpURI().getPath().equals("/free")) {
-                    return super.handle(request, response, callback);
+                    busyThreads.incrementAndGet();
+                    try {
+                        return super.handle(request, response, callback);
+                    } finally {
+                        busyThreads.decrementAndGet();
+                    }
                 }
                 callback.succeeded();
                 return true;
@@ -73,6 +81,11 @@ abstract class JettyContract extends AdapterContract {
         toClose.add(server::stop);
         server.start();
         return connector.getLocalPort();
+    }
+
+    @Override
+    protected boolean waitersAreInLine() {
+        return busyThreads.get() == 1;
     }
 
     private static void tooMany(Request request, Response response, Callback callback, Object reason) {

@@ -22,6 +22,9 @@ public abstract class AdapterContract extends ServerFixture {
     /** Whether {@link #startServer} is to answer refusals with a 429 that has the reason in {@code X-Reason}. */
     protected boolean ownRefusal;
 
+    /** Tells, while one request holds a place, whether the waiters have joined the queue; they are counted sooner. */
+    protected abstract boolean waitersAreInLine();
+
     /** Tells whether the server reports a client that leaves while its request is idle. */
     protected boolean reportsDisconnection() {
         return false;
@@ -109,6 +112,7 @@ public abstract class AdapterContract extends ServerFixture {
             order.add("/quick/" + i);
             responses.add(send(order.getLast()));
             awaitCounts(1, i);
+            eventually(this::waitersAreInLine);
         }
         first.release();
 

@@ -81,6 +81,14 @@ class TomcatFilterTest extends AdapterContract {
         return connector.getLocalPort();
     }
 
+    @Override
+    protected boolean waitersAreInLine() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().contains("-exec-"))
+                .map(Thread::getState)
+                .allMatch(state -> state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING);
+    }
+
     @Test
     void aRequestThatGoesAsyncTwiceTakesOnePlaceAndFreesItOnce() throws Exception {
         start(Limiter.builder(1));
