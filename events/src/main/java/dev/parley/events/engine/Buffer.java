@@ -13,6 +13,7 @@ public final class Buffer {
     private static final int PREALLOCATED = 1 << 16;
 
     private static final int SMALL = 8;
+    private static final int LONGEST_STAY_AWAY = 8;
     private static final int LONGEST_HEAD_START = 64;
 
     /** A ring that has grown keeps no more than this many slots once it is empty. */
@@ -64,6 +65,11 @@ public final class Buffer {
 
     int size() {
         return count;
+    }
+
+    /** Gives how many spins a contender for the lock should leave its holder alone: the smaller the ring, the fewer. */
+    int stayAway() {
+        return Math.clamp(capacity / 3, 1, LONGEST_STAY_AWAY);
     }
 
     /** Gives how many spins a new waiter should leave its partner alone: none if values come one at a time. */

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Lock order: a channel, then an event set, then the words of syncs. No two channels are ever locked at once.
  */
 abstract class ChannelCore extends SpinLock {
-    /** After a collision on a buffered channel, staying away lets the other side fill or drain it in one run. */
-    private static final int BUFFERED_STAY_AWAY = 32;
+    /** After a collision, staying away for so many spins lets the other side fill or drain the buffer in one run. */
+    private final byte stayAway;
 
     final @Nullable Buffer buffer;
     private final @Nullable String name;
@@ -46,6 +46,7 @@ abstract class ChannelCore extends SpinLock {
 
     ChannelCore(@Nullable Buffer buffer, @Nullable String name) {
         this.buffer = buffer;
+        this.stayAway = (byte) (buffer == null ? 1 : buffer.stayAway());
         this.name = name;
     }
 
@@ -66,7 +67,7 @@ abstract class ChannelCore extends SpinLock {
         Object result;
         Object theirs = Unit.UNIT;
         Claimed further = null;
-        lock(buffer == null ? 1 : BUFFERED_STAY_AWAY);
+        lock(stayAway);
         try {
             partner = claimPartner(sending, self);
             if (partner == null) {

@@ -10,8 +10,8 @@ import java.lang.invoke.VarHandle;
 public class SpinLock {
     private static final VarHandle LOCKED = Handles.field(MethodHandles.lookup(), "locked", int.class);
 
-    /** The longest gap between two looks at a busy lock, in spins; it bounds the courtesy to twice as many. */
-    private static final int LONGEST_GAP = 256;
+    /** How many times a contender finds the lock busy before it stops giving way. */
+    private static final int MAX_LOOKS = 16;
 
     private volatile int locked;
 
@@ -24,12 +24,12 @@ public class SpinLock {
     }
 
     /**
-     * Takes the lock. After a collision it stays away, at first for so many spins, while others are getting work done: a
+     * Takes the lock. After a collision it stays away, so many spins at a time, while others are getting work done: a
      * run of turns on one core is far cheaper than turns that alternate.
      */
-    public final void lock(int firstGap) {
+    public final void lock(int gap) {
         if (!tryLock()) {
-            contend(firstGap);
+            contend(gap);
         }
     }
 
@@ -44,8 +44,8 @@ public class SpinLock {
         return LOCKED.compareAndSet(this, 0, 1);
     }
 
-    private void contend(int firstGap) {
-        for (int gap = firstGap; gap <= LONGEST_GAP; gap *= 2) {
+    private void contend(int gap) {
+        for (int look = 0; look < MAX_LOOKS; look++) {
             int before = turns;
             WaitingPolicy.pause(gap);
             if (locked == 0 && turns - before <= 1 && tryLock()) {
