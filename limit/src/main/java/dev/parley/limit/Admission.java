@@ -14,7 +14,7 @@ import java.time.Duration;
  * A limiter's manager, which decides who enters, and the two private channels by which it is reached.
  *
  * <p>Invariants: notices go before requests, so a request is judged knowing every release that returned before it was
- * made. The manager ends when the limiter is closed and the last holder has left, or if it fails.
+ * made; one that left a spare, through the recount that the asker sends first. The manager ends when the limiter is closed and the last holder has left, or if it fails.
  */
 final class Admission {
     /** How many unread notices make a caller that walks in wait for the manager first. */
@@ -27,16 +27,21 @@ final class Admission {
     private final Channel<Notice> notices;
     private final Manager<State> manager;
 
+    /** Whether places may pass from holder to newcomer as spares. Cleared, by anyone, before the last recount. */
+    private volatile boolean sparing;
+
     /** Set once, by anyone, before the manager is told. */
     private volatile boolean closed;
 
     Admission(Settings settings, int limit) {
         this.settings = settings;
         tally = new Tally(limit, settings.maxWaiting());
+        sparing = settings.overLimit() != OverLimit.KILL_OLD;
         requests = Channel.rendezvous(settings.name() + " requests");
         notices = Channel.unbounded(settings.name() + " notices");
         Manager.Builder<State> loop = Manager.of(settings.name(), State.empty(settings.overLimit(), limit), this::step)
                 .until(State::isFinished)
+                .onStop(last -> sparing = false)
                 .owning(requests, notices);
         manager = settings.ownThread() ? loop.start() : loop.inline();
     }
@@ -65,7 +70,7 @@ final class Admission {
             case Notice.Released(Permit permit) -> state.leave(permit.uncounted());
             case Notice.Died(Permit permit) -> permit.reclaim() ? state.leave(permit) : state;
             case Notice.WalkingIn(Permit permit) -> permit.walkIn() ? state.enter(permit) : state;
-            case Notice.Resized() -> state.resize(tally.limit());
+            case Notice.Recount() -> state.recount(tally.limit(), tally.sweepSpares());
             case Notice.Closed() -> state.close();
             case Notice.CatchUp(var reply) -> {
                 reply.send(Unit.UNIT);
@@ -93,6 +98,32 @@ final class Admission {
                 });
     }
 
+    /** Counts a caller as asking, unless the queue is full. The manager then judges it with the spares back in hand. */
+    boolean joinQueue() {
+        boolean joined = tally.ask();
+        if (joined && tally.hasSpares()) {
+            tell(new Notice.Recount());
+        }
+        return joined;
+    }
+
+    /** Takes over a place that a holder has left as a spare, which is no news to the manager. */
+    boolean takeSpare() {
+        return sparing && tally.takeSpare();
+    }
+
+    /** Leaves a holder's place as a spare, unless the manager needs to hear of it. */
+    boolean leaveSpare() {
+        if (!sparing || !tally.leaveSpare()) {
+            return false;
+        }
+        if (!sparing) {
+            // The close's recount may have come too soon for this one.
+            tell(new Notice.Recount());
+        }
+        return true;
+    }
+
     /** Describes asking for a place. It throws {@link ChannelClosedException} if the manager has ended. */
     Event<Either<Reason, Permit>> ask(Permit permit) {
         Event<Either<Reason, Permit>> answer = manager.ask(requests, reply -> new Request(permit, reply));
@@ -110,6 +141,9 @@ final class Admission {
      * @throws ChannelClosedException if the manager has ended
      */
     boolean walkIn(Permit permit) {
+        if (takeSpare()) {
+            return true;
+        }
         if (notices.size() > BACKLOG && Suspension.canSuspend()) {
             manager.ask(notices, Notice.CatchUp::new).syncUninterruptibly();
         }
@@ -126,7 +160,7 @@ final class Admission {
     /** Walks in, unless that could mean a wait or a refusal. */
     boolean walkInIfEasy(Permit permit) {
         try {
-            return !closed && tally.hasFreePlace() && notices.size() <= BACKLOG && announce(permit);
+            return takeSpare() || (!closed && tally.hasFreePlace() && notices.size() <= BACKLOG && announce(permit));
         } catch (ChannelClosedException ended) {
             return false;
         }
@@ -146,7 +180,9 @@ final class Admission {
     }
 
     void close() {
+        sparing = false;
         closed = true;
+        tell(new Notice.Recount());
         tell(new Notice.Closed());
     }
 

@@ -2,6 +2,7 @@ package dev.parley.limit;
 
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;
+import dev.parley.events.Unit;
 import dev.parley.handler.Suspension;
 import dev.parley.limit.LimitExceededException.Reason;
 import io.vavr.control.Either;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariant: an attempt that the tally counts as asking ends in exactly one of {@link #conclude} and {@link #giveUp}.
  */
 final class Entrance {
+    private static final Event<Unit> READY = Event.always(Unit.UNIT);
+
     private final Admission admission;
     private final Permit permit;
     private final Recorded.@Nullable LongWait wait = Recorded.LongWait.start();
@@ -25,7 +28,7 @@ final class Entrance {
 
     /** Joins the queue, and describes the wait for the answer. A refusal is its branch's failure, not its guard's. */
     Event<Permit> event() {
-        if (!admission.tally.ask()) {
+        if (!admission.joinQueue()) {
             return Event.always(whyNoQueue()).wrap(reason -> {
                 throw refusal(reason);
             });
@@ -39,9 +42,16 @@ final class Entrance {
 
     /** Does what syncing on {@link #event} does, without the cost of its combinators, and watches no thread. */
     Permit await() throws InterruptedException {
-        if (!Suspension.canSuspend()) {
+        boolean canWait = Suspension.canSuspend();
+        if (!canWait || admission.tally.hasSpares()) {
+            // Heeds an interrupt, a cancellation and the host as the wait for an answer would.
+            READY.sync();
+            if (admission.takeSpare()) {
+                return permit;
+            }
+        }
+        if (!canWait) {
             // The manager may be busy on another thread, and even that is too long to wait here.
-            Event.always(permit).sync();
             if (walkIn()) {
                 return permit;
             }
@@ -49,7 +59,7 @@ final class Entrance {
                 throw refusal(Reason.FULL);
             }
         }
-        if (!admission.tally.ask()) {
+        if (!admission.joinQueue()) {
             throw refusal(whyNoQueue());
         }
         Either<Reason, Permit> answer;

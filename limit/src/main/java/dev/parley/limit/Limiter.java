@@ -215,7 +215,7 @@ public final class Limiter implements AutoCloseable {
      */
     public void resize(int limit) {
         admission.tally.resize(notNegative(limit, "limit"));
-        admission.tell(new Notice.Resized());
+        admission.tell(new Notice.Recount());
     }
 
     /**

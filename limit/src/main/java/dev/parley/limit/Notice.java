@@ -17,8 +17,8 @@ sealed interface Notice {
     /** A caller would like to know when the notices before this one have been read. */
     record CatchUp(Reply<Unit> reply) implements Notice {}
 
-    /** The limit has changed. */
-    record Resized() implements Notice {}
+    /** The limit has changed, or the spare places are wanted back. */
+    record Recount() implements Notice {}
 
     /** The limiter has been closed. */
     record Closed() implements Notice {}

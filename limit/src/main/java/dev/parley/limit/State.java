@@ -88,8 +88,8 @@ record State(
                 : withHolders(active, rest);
     }
 
-    State resize(int places) {
-        return new State(policy, places, active, holders, heirs, challenger, closed).fill();
+    State recount(int places, int freed) {
+        return new State(policy, places, active - freed, holders, heirs, challenger, closed).fill();
     }
 
     State close() {

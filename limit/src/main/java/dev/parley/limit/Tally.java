@@ -8,10 +8,19 @@ import java.util.concurrent.atomic.LongAdder;
  * their number is bounded here; and these can be read with no wait.
  *
  * <p>Invariants: a caller is counted as asking before its request is sent, and as holding until its release has been
- * sent. The two counts share a word, so their sum is exact. Every field is atomic.
+ * sent. A spare is a place that its holder has left without telling the manager, which goes on counting it as taken;
+ * spares are left and taken only while nobody is asking. The three counts share a word, so their sums are exact. Every
+ * field is atomic.
  */
 final class Tally {
-    private static final long ONE_ASKING = 1L << Integer.SIZE;
+    private static final int BITS = 28;
+
+    /** The most that can be holding and asking at once, whatever the settings. */
+    private static final int MAX_PRESENT = (1 << BITS) - 1;
+
+    private static final int MAX_SPARES = 127;
+    private static final long ONE_ASKING = 1L << BITS;
+    private static final long ONE_SPARE = 1L << 2 * BITS;
 
     final LongAdder rejected = new LongAdder();
     final LongAdder evicted = new LongAdder();
@@ -66,6 +75,36 @@ final class Tally {
         present.decrementAndGet();
     }
 
+    /** Turns a holder's place into a spare, unless somebody is asking for it. */
+    boolean leaveSpare() {
+        for (long now = present.get(); asking(now) == 0 && spares(now) < MAX_SPARES; now = present.get()) {
+            if (present.compareAndSet(now, now - 1 + ONE_SPARE)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Counts one more as holding a spare, unless somebody is asking or a shrink has done away with the place. */
+    boolean takeSpare() {
+        for (long now = present.get(); spares(now) > 0 && asking(now) == 0 && holding(now) < limit; now = present.get()) {
+            if (present.compareAndSet(now, now + 1 - ONE_SPARE)) {
+                admitted.increment();
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean hasSpares() {
+        return spares(present.get()) > 0;
+    }
+
+    /** Gives the spares back to the manager, and returns how many they were. */
+    int sweepSpares() {
+        return spares(present.getAndUpdate(now -> now % ONE_SPARE));
+    }
+
     Stats stats() {
         long now = present.get();
         int waiting = Math.min(asking(now), maxWaiting);
@@ -73,7 +112,7 @@ final class Tally {
     }
 
     private boolean askWithin(int bound) {
-        for (long now = present.get(); unplaced(now) < bound; now = present.get()) {
+        for (long now = present.get(); unplaced(now) < bound && asking(now) + holding(now) < MAX_PRESENT; now = present.get()) {
             if (present.compareAndSet(now, now + ONE_ASKING)) {
                 return true;
             }
@@ -81,16 +120,20 @@ final class Tally {
         return false;
     }
 
-    /** Gives how many are asking beyond the places that are not held; it is negative if some are to spare. */
+    /** Gives how many are asking beyond the places that are not held; it is negative if some are left over. */
     private int unplaced(long word) {
         return asking(word) - Math.max(0, limit - holding(word));
     }
 
     private static int asking(long word) {
-        return (int) (word >>> Integer.SIZE);
+        return (int) (word / ONE_ASKING) & MAX_PRESENT;
     }
 
     private static int holding(long word) {
-        return (int) word;
+        return (int) word & MAX_PRESENT;
+    }
+
+    private static int spares(long word) {
+        return (int) (word / ONE_SPARE);
     }
 }
