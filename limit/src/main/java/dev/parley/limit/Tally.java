@@ -87,7 +87,9 @@ final class Tally {
 
     /** Counts one more as holding a spare, unless somebody is asking or a shrink has done away with the place. */
     boolean takeSpare() {
-        for (long now = present.get(); spares(now) > 0 && asking(now) == 0 && holding(now) < limit; now = present.get()) {
+        for (long now = present.get();
+                spares(now) > 0 && asking(now) == 0 && holding(now) < limit;
+                now = present.get()) {
             if (present.compareAndSet(now, now + 1 - ONE_SPARE)) {
                 admitted.increment();
                 return true;
@@ -112,7 +114,9 @@ final class Tally {
     }
 
     private boolean askWithin(int bound) {
-        for (long now = present.get(); unplaced(now) < bound && asking(now) + holding(now) < MAX_PRESENT; now = present.get()) {
+        for (long now = present.get();
+                unplaced(now) < bound && asking(now) + holding(now) < MAX_PRESENT;
+                now = present.get()) {
             if (present.compareAndSet(now, now + ONE_ASKING)) {
                 return true;
             }

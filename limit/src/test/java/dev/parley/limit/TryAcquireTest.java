@@ -141,11 +141,14 @@ class TryAcquireTest {
         }
     }
 
-    /** The manager's task gets no turn here unless the caller waits, so its unread notices would keep every permit. */
+    /**
+     * The manager's task gets no turn here unless the caller waits, so its unread notices would keep every permit. Under
+     * kill-old each acquire and release is a notice.
+     */
     @Test
     void aCallerThatOutrunsTheManagerWaitsForItToCatchUp() throws Exception {
         try (Scope oneAtATime = Scope.cooperative()) {
-            try (Limiter limiter = Placement.OWN_THREAD.build(limit(1, BLOCK))) {
+            try (Limiter limiter = Placement.OWN_THREAD.build(limit(1, OverLimit.KILL_OLD))) {
                 WeakReference<Permit> first =
                         new WeakReference<>(limiter.tryAcquire().get());
                 first.get().close();
