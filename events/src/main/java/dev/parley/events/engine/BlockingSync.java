@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Drives syncs in the calling thread. */
 @SuppressWarnings({"unchecked", "NullAway"}) // An event's type says what its sync yields.
 public final class BlockingSync {
-    private static final Object NOTHING = new Object();
+    /** What a sync that commits nothing yields. */
+    static final Object NOTHING = new Object();
 
     /** From this width up, looking again for a while is cheaper than offering to every leaf. */
     private static final int WIDE = 4;
@@ -53,6 +54,9 @@ public final class BlockingSync {
     }
 
     private static Object perform(Event<?> event, boolean interruptible, long nanos) throws InterruptedException {
+        if (interruptible && nanos > 0 && event instanceof ChannelEvent<?> bare && bare.most == 1) {
+            return bare.channel.perform(bare.item, nanos);
+        }
         ThreadRecord record = ThreadRecord.current();
         Completion completion = commit(record, new Sync(event, nanos, null), interruptible);
         if (completion == null) {

@@ -11,19 +11,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>The links are guarded by the lock of the queue that holds the branch. {@code prev} is null when in none.
- *   <li>{@code value} is the syncing thread's until the branch is offered, then its claimer's, and the syncing thread's
- *       again once the leader is settled. So is the leader's {@code winner}.
+ *   <li>{@code value} is written by whoever has claimed the branch or taken it out of its queue, and is read only if the
+ *       branch has won, once the leader is settled.
  * </ul>
  */
 abstract class Branch extends Wait {
     final Branch leader;
 
-    /** What a sender offers, and then what the branch yields. */
+    /** What a queued sender offers. */
+    @Nullable
+    Object item;
+
+    /** What the branch yields. */
     @Nullable
     Object value;
-
-    @Nullable
-    Branch winner;
 
     @Nullable
     Branch prev;
@@ -79,6 +80,11 @@ abstract class Branch extends Wait {
         return leader.claimWait();
     }
 
+    /** Tells whether another thread could decide the sync while this branch is being offered. */
+    boolean isContested() {
+        return true;
+    }
+
     /** Tells whether the branch might still be claimed. */
     boolean isLive() {
         return leader.isOpen();
@@ -97,8 +103,30 @@ abstract class Branch extends Wait {
     /** Gives a claimed branch its result. It runs no user's code. */
     void publish(@Nullable Object result) {
         value = result;
-        leader.winner = this;
+        if (leader != this) {
+            ((Sync) leader).winner = this;
+        }
         leader.settle();
+    }
+
+    /**
+     * Claims and publishes, under the lock of the queue that held the branch. A leader takes one atomic step for both,
+     * since a thread that spins on it would take the cache line back between two.
+     */
+    boolean claimAndPublish(Object result) {
+        if (leader == this) {
+            value = result;
+            return claimAndSettle();
+        }
+        return claimThenPublish(result);
+    }
+
+    final boolean claimThenPublish(Object result) {
+        boolean claimed = claim();
+        if (claimed) {
+            publish(result);
+        }
+        return claimed;
     }
 
     /** Wakes the sync of a published branch. The caller holds no lock. */

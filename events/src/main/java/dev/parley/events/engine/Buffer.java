@@ -117,6 +117,12 @@ public final class Buffer {
         return value;
     }
 
+    /** Gives what {@link #passThrough} would. */
+    @SuppressWarnings("NullAway") // It is not empty.
+    Object oldestOr(Object value) {
+        return count == 0 ? value : slots[head];
+    }
+
     /** Adds a value and takes the oldest, which may be that one. */
     Object passThrough(Object value) {
         if (count == 0) {

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>Live senders wait only if the buffer is full, and live receivers only if it is empty. Both kinds wait only if
  *       they belong to one sync. None waits on a closed channel.
- *   <li>A value moves only together with a successful claim of each sync concerned, under the lock. The results are
- *       delivered after unlocking.
+ *   <li>A value moves only together with a successful claim of each sync concerned, under the lock. Waiters are
+ *       woken after unlocking. A sync that nobody else can reach yet needs no claim until then.
  *   <li>A waiter whose sync has gone another way is removed by whoever comes first, a partner or its owner.
  * </ul>
  *
@@ -63,25 +63,22 @@ abstract class ChannelCore extends SpinLock {
      */
     final @Nullable Object exchange(@Nullable Object item, @Nullable Branch self, int most) {
         boolean sending = item != null;
+        Branch contested = self != null && self.isContested() ? self : null;
         Branch partner;
         Object result;
-        Object theirs = Unit.UNIT;
         Claimed further = null;
         lock(stayAway);
         try {
-            partner = claimPartner(sending, self);
+            partner = meetPartner(item, contested);
             if (partner == null) {
                 if (!readyAlone(sending)) {
                     return enqueue(item, self != null || most == 0 ? self : plainWait(sending));
                 }
-                result = proceedAlone(item, self);
+                result = proceedAlone(item, contested);
             } else if (partner == self) {
                 return null;
-            } else if (item != null) {
-                theirs = buffer == null ? item : buffer.passThrough(item);
-                result = Unit.UNIT;
             } else {
-                result = takeFrom(partner);
+                result = trade(item, partner);
             }
             if (most > 1 && result != null && !(result instanceof Failure)) {
                 further = new Claimed();
@@ -90,7 +87,16 @@ abstract class ChannelCore extends SpinLock {
         } finally {
             unlock();
         }
-        return answer(self, result, partner, theirs, further);
+        if (self != null && result != null && (contested != null || self.claim())) {
+            self.deliver(result);
+        }
+        if (partner != null) {
+            partner.wakeSync();
+        }
+        if (further != null) {
+            further.wake();
+        }
+        return result;
     }
 
     final void withdraw(boolean sending, Branch branch) {
@@ -163,19 +169,29 @@ abstract class ChannelCore extends SpinLock {
         return name != null ? name : buffer == null ? "rendezvous channel" : "buffered channel";
     }
 
-    /** Gives the first waiter of the other kind, claimed along with self; or self, if that has gone another way. */
-    private @Nullable Branch claimPartner(boolean sending, @Nullable Branch self) {
+    /**
+     * Gives the first waiter of the other kind its result, and claims self along with it.
+     *
+     * @return that waiter, which has yet to be woken; null if there is none; or self, if that has gone another way
+     */
+    private @Nullable Branch meetPartner(@Nullable Object item, @Nullable Branch self) {
+        boolean sending = item != null;
         Branch waiter = sending ? receivers : senders;
         while (waiter != null && closed == null) {
-            Meeting meeting = self != null ? self.approach(waiter) : waiter.claim() ? Meeting.MET : Meeting.THEIRS_GONE;
+            Object theirs = item == null ? Unit.UNIT : buffer == null ? item : buffer.oldestOr(item);
+            Branch behind = waiter.behind(sending ? receivers : senders);
+            Meeting meeting = self == null ? null : self.approach(waiter);
             if (meeting == Meeting.MINE_GONE) {
                 return self;
             }
-            Branch behind = waiter.behind(sending ? receivers : senders);
             if (meeting != Meeting.SAME) {
                 unlink(!sending, waiter);
             }
             if (meeting == Meeting.MET) {
+                waiter.publish(theirs);
+                return waiter;
+            }
+            if (meeting == null && waiter.claimAndPublish(theirs)) {
                 return waiter;
             }
             waiter = behind;
@@ -202,19 +218,22 @@ abstract class ChannelCore extends SpinLock {
         return isEmpty() ? closed.receive : buffer.take();
     }
 
-    @SuppressWarnings("NullAway") // A waiting sender has a value.
-    private Object takeFrom(Branch sender) {
-        return buffer == null ? sender.value : buffer.passThrough(sender.value);
+    /** Does this side's part of a meeting, and gives its result. */
+    @SuppressWarnings("NullAway") // A waiting sender has an item.
+    private Object trade(@Nullable Object item, Branch partner) {
+        Object sent = item != null ? item : partner.item;
+        Object received = buffer == null ? sent : buffer.passThrough(sent);
+        return item != null ? Unit.UNIT : received;
     }
 
     private Batch gather(Object first, int most, Claimed claimed) {
         List<Object> values = new ArrayList<>(Math.min(most, 1 + (buffer == null ? 0 : buffer.size())));
         values.add(first);
         while (values.size() < most) {
-            Branch sender = claimPartner(false, null);
+            Branch sender = meetPartner(null, null);
             if (sender != null) {
                 claimed.add(sender);
-                values.add(takeFrom(sender));
+                values.add(trade(null, sender));
             } else if (buffer != null && buffer.size() > 0) {
                 values.add(buffer.take());
             } else {
@@ -237,7 +256,7 @@ abstract class ChannelCore extends SpinLock {
         if ((item != null ? receivers : senders) == null) {
             sendersFirst = item != null;
         }
-        branch.value = item;
+        branch.item = item;
         Branch.append(head, branch);
         if (head == null) {
             setHead(item != null, branch);
@@ -259,32 +278,6 @@ abstract class ChannelCore extends SpinLock {
         } else {
             receivers = head;
         }
-    }
-
-    /** Publishes every result before any wake-up, which may run other syncs' wraps. */
-    private static @Nullable Object answer(
-            @Nullable Branch self,
-            @Nullable Object result,
-            @Nullable Branch partner,
-            Object theirs,
-            @Nullable Claimed further) {
-        if (partner != null) {
-            partner.publish(theirs);
-        }
-        if (further != null) {
-            further.publish(Unit.UNIT);
-        }
-        if (self != null && result != null) {
-            self.publish(result);
-            self.wakeSync();
-        }
-        if (partner != null) {
-            partner.wakeSync();
-        }
-        if (further != null) {
-            further.wake();
-        }
-        return result;
     }
 
     private boolean isEmpty() {

@@ -32,14 +32,14 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     @Override
     public void send(T value) throws InterruptedException {
-        sent(perform(notNull(value, "send", "value")));
+        sent(perform(notNull(value, "send", "value"), Wait.FOREVER));
     }
 
     @Override
     public boolean trySend(T value) {
         Object result = attempt(notNull(value, "trySend", "value"));
         if (result != null) {
-            sent(result);
+            sent(valueOf(result));
         }
         return result != null;
     }
@@ -52,7 +52,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     @Override
     public T receive() throws InterruptedException {
-        return (T) valueOf(perform(null));
+        return (T) perform(null, Wait.FOREVER);
     }
 
     @Override
@@ -103,26 +103,29 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     @Override
     Branch plainWait(boolean sending) {
-        return new PlainWait(this, sending, buffer == null ? 0 : buffer.headStart(sending));
+        return new PlainWait(this, buffer == null ? 0 : buffer.headStart(sending));
     }
 
+    /** Sends or receives, waiting interruptibly. If the time runs out it gives {@link BlockingSync#NOTHING}. */
     @SuppressWarnings("NullAway") // An operation that may wait always has a result.
-    private Object perform(@Nullable Object item) throws InterruptedException {
+    Object perform(@Nullable Object item, long nanos) throws InterruptedException {
         ThreadRecord record = ThreadRecord.current();
         if (record.needsCheckpoint()) {
             record.checkpoint(() -> operation(item != null), true);
         }
         Object result = exchange(item, null, 1);
         if (!(result instanceof PlainWait wait)) {
-            return result;
+            return valueOf(result);
         }
+        boolean resumed = false;
         try {
-            record.await(wait, true, Wait.FOREVER);
-            return wait.value;
-        } catch (Throwable thrown) {
-            withdraw(item != null, wait);
-            throw thrown;
+            resumed = record.await(wait, true, nanos);
+        } finally {
+            if (!resumed) {
+                withdraw(item != null, wait);
+            }
         }
+        return resumed ? valueOf(wait.value) : BlockingSync.NOTHING;
     }
 
     private @Nullable Object attempt(@Nullable Object item) {
@@ -142,7 +145,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     }
 
     private static Unit sent(Object result) {
-        if (result != Unit.UNIT && valueOf(result) instanceof Buffer.Dropped dropped) {
+        if (result instanceof Buffer.Dropped dropped) {
             dropped.onDrop().accept(dropped.value());
         }
         return Unit.UNIT;
@@ -157,19 +160,17 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     private static final class PlainWait extends Branch {
         private final ChannelCore channel;
-        private final boolean sending;
-        private final short headStart;
+        private final int headStart;
 
-        PlainWait(ChannelCore channel, boolean sending, int headStart) {
+        PlainWait(ChannelCore channel, int headStart) {
             super(null);
-            this.headStart = (short) headStart;
+            this.headStart = headStart;
             this.channel = channel;
-            this.sending = sending;
         }
 
         @Override
         public String operation() {
-            return channel.operation(sending);
+            return channel.operation(item != null);
         }
 
         @Override

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what the event yields
  */
 final class ChannelEvent<T> extends Primitive<T> {
-    final ChannelCore channel;
+    final ChannelEnds<?> channel;
 
     /** What to send, or null to receive. */
-    private final @Nullable Object item;
+    final @Nullable Object item;
 
-    private final int most;
+    final int most;
 
-    ChannelEvent(ChannelCore channel, @Nullable Object item, int most) {
+    ChannelEvent(ChannelEnds<?> channel, @Nullable Object item, int most) {
         this.channel = channel;
         this.item = item;
         this.most = most;

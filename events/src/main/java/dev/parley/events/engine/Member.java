@@ -182,6 +182,11 @@ public final class Member {
         }
 
         @Override
+        boolean claimAndPublish(Object result) {
+            return claimThenPublish(result);
+        }
+
+        @Override
         Meeting approach(Branch waiter) {
             return member.set.claimFor(this, waiter, true);
         }

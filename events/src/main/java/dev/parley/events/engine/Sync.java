@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Each offer either commits or stays with its primitive, in one atomic step. So when a leaf commits, every leaf
  *       offered before it is still not ready, which is what priority means.
  *   <li>Timeouts set no timers. The sync notes the soonest, and that leaf wins if the wait as a whole times out.
- *   <li>The fields are confined to the syncing thread, or to an async sync's current turn.
+ *   <li>The private fields are confined to the syncing thread, or to an async sync's current turn.
  * </ul>
  */
 final class Sync extends Leaf<Object> {
@@ -22,6 +22,9 @@ final class Sync extends Leaf<Object> {
     private @Nullable Leaf<Object> last;
     private @Nullable Leaf<?> soonest;
     private long nanos;
+
+    /** Written by the claimer of any other leaf, before it settles the sync. */
+    Branch winner = this;
 
     /** Plans a sync, running its guards. It gives up after so long, and its wraps are followed by {@code rest}. */
     Sync(Event<?> event, long nanos, @Nullable Steps rest) {
@@ -85,6 +88,12 @@ final class Sync extends Leaf<Object> {
             result = win.result();
         }
         return new Completion(result, steps);
+    }
+
+    /** The leader is the first branch to be offered. */
+    @Override
+    boolean isContested() {
+        return false;
     }
 
     @Override

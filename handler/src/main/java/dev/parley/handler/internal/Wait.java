@@ -8,13 +8,14 @@ import org.jspecify.annotations.Nullable;
  * The one word that decides how a wait ends. Partners, timeouts, interrupts and hosts all compete here.
  *
  * <pre>
- *   HELD &lt;-&gt; OPEN -&gt; CLAIMED -&gt; RESUMED | TIMED_OUT | INTERRUPTED | CANCELLED
+ *   HELD &lt;-&gt; OPEN -&gt; CLAIMED -&gt; RESUMED
+ *            OPEN -&gt; RESUMED | TIMED_OUT | INTERRUPTED | CANCELLED
  * </pre>
  *
  * <p>Invariants:
  *
  * <ul>
- *   <li>One thread moves the word to CLAIMED. It alone writes the result, and then settles the word without waiting for
+ *   <li>One thread wins the word. If it claims, it alone writes the result, and then settles the word without waiting for
  *       anything. Settling happens-before any read that sees it.
  *   <li>HELD is a claim that may be taken back, used only inside {@link #claimBoth}. A holder takes no lock, and waits
  *       only for holders with a higher thread tag, so there is no cycle.
@@ -100,22 +101,23 @@ public class Wait implements WaitingPolicy.Probe {
 
     /** Wins the wait, unless another has. The winner must then {@link #settle} and {@link #wake} it. */
     public final boolean claimWait() {
-        // Guessing the state, rather than reading it, fetches the cache line once and not twice.
-        int seen = (int) STATE.compareAndExchange(this, OPEN, CLAIMED);
-        if (seen == OPEN) {
-            return true;
-        }
-        while (((seen = awaitNotHeld()) & PHASE) == OPEN) {
-            if (STATE.compareAndSet(this, seen, seen | CLAIMED)) {
-                return true;
-            }
-        }
-        return false;
+        return win(CLAIMED);
+    }
+
+    /** Wins and settles in one step a wait whose result is written already. The winner must then {@link #wake} it. */
+    public final boolean claimAndSettle() {
+        return win(RESUMED);
     }
 
     /** Publishes the result of a claimed wait. */
     public final void settle() {
-        settleAs(RESUMED);
+        if ((state & WATCHED) == 0) {
+            // Nobody sleeps, and nobody can start to: watch() waits out a claim.
+            STATE.setRelease(this, RESUMED);
+        } else {
+            // Unparking a virtual thread may merely read its permit, which must not overtake this write.
+            state = RESUMED | WATCHED;
+        }
     }
 
     /** Wakes whoever watches a wait that the caller has settled. The caller must hold no lock. */
@@ -218,22 +220,24 @@ public class Wait implements WaitingPolicy.Probe {
     }
 
     private boolean end(int outcome) {
-        if (!claimWait()) {
-            return false;
+        boolean won = win(outcome);
+        if (won) {
+            wake();
         }
-        settleAs(outcome);
-        wake();
-        return true;
+        return won;
     }
 
-    private void settleAs(int outcome) {
-        if ((state & WATCHED) == 0) {
-            // Nobody sleeps, and nobody can start to: watch() waits out a claim.
-            STATE.setRelease(this, outcome);
-        } else {
-            // Unparking a virtual thread may merely read its permit, which must not overtake this write.
-            state = outcome | WATCHED;
+    private boolean win(int phase) {
+        // Guessing the state, rather than reading it, fetches the cache line once and not twice.
+        if (STATE.compareAndSet(this, OPEN, phase)) {
+            return true;
         }
+        for (int seen = awaitNotHeld(); (seen & PHASE) == OPEN; seen = awaitNotHeld()) {
+            if (STATE.compareAndSet(this, seen, seen | phase)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private int awaitNotHeld() {
