@@ -359,43 +359,28 @@
       </build>
     </profile>
 
-    <!-- mvn -Ppit [-pl M -am] [-DtargetClasses=GLOB]: mutation testing, reported in each module's target/pit-reports. -->
+    <!-- What .ci/mutate adds to the tests' class path. -->
     <profile>
       <id>pit</id>
-      <properties>
-        <targetTests>dev.parley.*Test</targetTests>
-        <excludedGroups>slow</excludedGroups>
-        <skipPitest>${unpublished}</skipPitest>
-      </properties>
-      <build>
-        <defaultGoal>process-test-classes</defaultGoal>
-        <plugins>
-          <plugin>
-            <groupId>org.pitest</groupId>
-            <artifactId>pitest-maven</artifactId>
-            <version>1.30.2</version>
-            <dependencies>
-              <dependency>
-                <groupId>org.pitest</groupId>
-                <artifactId>pitest-junit5-plugin</artifactId>
-                <version>1.2.3</version>
-              </dependency>
-            </dependencies>
-            <configuration>
-              <failWhenNoMutations>false</failWhenNoMutations>
-              <outputFormats>HTML,CSV</outputFormats>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>process-test-classes</phase>
-                <goals>
-                  <goal>mutationCoverage</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
+      <dependencies>
+        <dependency>
+          <groupId>org.pitest</groupId>
+          <artifactId>pitest-command-line</artifactId>
+          <version>1.30.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.pitest</groupId>
+          <artifactId>pitest-junit5-plugin</artifactId>
+          <version>1.2.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-launcher</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
 
     <!-- mvn -Prelease install: adds source and Javadoc jars. Maven itself must run on JDK 21+. -->

@@ -31,6 +31,7 @@ public final class Comparison {
     private final Set<Contender> contenders = EnumSet.noneOf(Contender.class);
     private final Launcher launcher;
     private final int forks;
+    private final Cores cores = new Cores();
     private final Results results = new Results();
 
     private Comparison(String[] args) {
@@ -122,7 +123,7 @@ public final class Comparison {
         for (int fork = 0; fork < forks; fork++) {
             for (Contender contender : contenders) {
                 if (contender.canExpress(row)) {
-                    attempt(row.name(), contender, () -> launcher.measure(row, contender))
+                    attempt(row.name(), contender, () -> measure(row, contender))
                             .ifPresent(cell -> forked.computeIfAbsent(contender, key -> new ArrayList<>())
                                     .add(cell));
                 }
@@ -132,6 +133,11 @@ public final class Comparison {
         forked.forEach((contender, each) -> cells.put(contender, Cell.pool(each)));
         results.cells.put(row, cells);
         progress(row.name(), cells, Cell::nanos);
+    }
+
+    private Cell measure(Row row, Contender contender) throws Exception {
+        Callable<Cell> measurement = () -> launcher.measure(row, contender);
+        return row.oneCore() ? measurement.call() : cores.whileClose(measurement);
     }
 
     /** One failure does not cost the rest of the run; it is named in the report and in the exit status. */
@@ -167,6 +173,7 @@ public final class Comparison {
             String page = new String(template.readAllBytes(), StandardCharsets.UTF_8)
                     .replace("{command}", command)
                     .replace("{hardware}", hardware)
+                    .replace("{far}", Integer.toString(cores.cellsFarApart()))
                     .replace("{forks}", Integer.toString(forks))
                     .replace("{warmups}", Integer.toString(ChannelBenchmark.MOST_WARMUP_ROUNDS))
                     .replace("{rounds}", Integer.toString(ChannelBenchmark.MEASURED_ROUNDS))
