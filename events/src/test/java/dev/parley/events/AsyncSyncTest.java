@@ -68,6 +68,9 @@ class AsyncSyncTest {
 
     @Test
     void aWrapIgnoresTheCommittersInterrupt() {
+        // Loads the engine first: an instrumenting class loader may itself heed the interrupt.
+        receive.wrap(n -> always(n).poll()).syncAsync();
+        channel.trySend(0);
         CompletableFuture<Integer> sync = receive.wrap(n -> always(n).sync()).syncAsync();
         Thread.currentThread().interrupt();
         channel.trySend(1);

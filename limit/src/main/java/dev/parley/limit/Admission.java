@@ -42,7 +42,8 @@ final class Admission {
         Manager.Builder<State> loop = Manager.of(settings.name(), State.empty(settings.overLimit(), limit), this::step)
                 .until(State::isFinished)
                 .onStop(last -> sparing = false)
-                .owning(requests, notices);
+                // In this order, so that nobody can walk in once a waiter has heard of a failure.
+                .owning(notices, requests);
         manager = settings.ownThread() ? loop.start() : loop.inline();
     }
 
