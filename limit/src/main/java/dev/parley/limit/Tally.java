@@ -20,7 +20,7 @@ final class Tally {
 
     private static final int MAX_SPARES = 127;
     private static final long ONE_ASKING = 1L << BITS;
-    private static final long ONE_SPARE = 1L << 2 * BITS;
+    private static final long ONE_SPARE = ONE_ASKING << BITS;
 
     final LongAdder rejected = new LongAdder();
     final LongAdder evicted = new LongAdder();
