@@ -268,9 +268,12 @@ public final class FrameHost implements AutoCloseable {
 
         @Override
         public void shutdown() {
-            super.shutdown();
-            frames.close();
-            calls.close();
+            try {
+                super.shutdown();
+            } finally {
+                frames.close();
+                calls.close();
+            }
         }
 
         long outerTime() {
