@@ -191,6 +191,8 @@ final class ExchangeHolder extends Holder {
             if (remaining > 0) {
                 remaining -= length;
                 if (remaining == 0) {
+                    // The server may buffer it, and a later eviction's interrupt would then close the connection on it.
+                    orComplete(serverBody::flush);
                     written = true;
                     complete();
                 }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.sun.net.httpserver.Filter;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import dev.parley.events.Event;
 import dev.parley.events.ThrowingSupplier;
+import dev.parley.events.Unit;
+import dev.parley.events.sync.IVar;
 import dev.parley.events.task.Task;
 import dev.parley.limit.LimitExceededException;
 import dev.parley.limit.Limiter;
@@ -13,6 +16,7 @@ import dev.parley.limit.Permit;
 import dev.parley.limit.serving.Permits;
 import dev.parley.limit.serving.Unavailable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
@@ -25,6 +29,8 @@ import java.util.concurrent.RejectedExecutionException;
  * Behind another filter, which may count on the chain running within its call, a request waits in its own thread.
  */
 public final class LimitFilter extends Filter {
+    private static final Duration WAIT_FOR_A_THREAD = Duration.ofSeconds(1);
+
     private final Limiter limiter;
     private final Refusal refusal;
 
@@ -78,7 +84,7 @@ public final class LimitFilter extends Filter {
         } else {
             // Through a task, because a server's default executor runs its work in the caller, which may not wait.
             admission.whenComplete(
-                    (permit, failure) -> Task.run("resume a request", () -> resume(exchange, admission, rest)));
+                    (permit, failure) -> Task.run("resume a request", () -> resume(exchange, chain, admission, rest)));
         }
     }
 
@@ -106,21 +112,34 @@ public final class LimitFilter extends Filter {
         new ExchangeHolder(limiter, permit, exchange, refusal, mayWrap).serve(next);
     }
 
+    /**
+     * Hands an admitted request back to the executor. If that has no thread for it, they may all be waiting for its
+     * place, so it gives the place up and asks again when its turn comes.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // The admission is done, and closing a permit does not throw.
-    private static void resume(HttpExchange exchange, CompletableFuture<Permit> admission, HttpHandler rest) {
+    private void resume(HttpExchange exchange, Chain chain, CompletableFuture<Permit> admission, HttpHandler rest) {
+        IVar<Unit> taken = new IVar<>();
         try {
             exchange.getHttpContext().getServer().getExecutor().execute(() -> {
                 try {
-                    rest.handle(exchange);
+                    if (taken.tryPut(Unit.UNIT) || admission.isCompletedExceptionally()) {
+                        rest.handle(exchange);
+                    } else {
+                        doFilter(exchange, chain);
+                    }
                 } catch (IOException | RuntimeException failure) {
                     // As the server does with a handler's exception.
                     System.getLogger(LimitFilter.class.getName()).log(System.Logger.Level.TRACE, "Failed", failure);
                     exchange.close();
                 }
             });
+            Event.choose(taken.readEvent(), Event.timeout(WAIT_FOR_A_THREAD)).syncUninterruptibly();
         } catch (RejectedExecutionException overloaded) {
-            admission.thenAccept(Permit::close);
             exchange.close();
+        } finally {
+            if (taken.tryPut(Unit.UNIT)) {
+                admission.thenAccept(Permit::close);
+            }
         }
     }
 }

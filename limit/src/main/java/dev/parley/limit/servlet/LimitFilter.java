@@ -2,14 +2,9 @@ package dev.parley.limit.servlet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.events.Event;
-import dev.parley.events.Unit;
-import dev.parley.events.sync.IVar;
 import dev.parley.limit.LimitExceededException;
-import dev.parley.limit.LimitExceededException.Reason;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.Permit;
-import dev.parley.limit.serving.Permits;
 import dev.parley.limit.serving.Unavailable;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
@@ -41,9 +36,10 @@ public final class LimitFilter implements Filter {
     /** The request attribute by which an async dispatch finds its holder. */
     private final String holderKey = RequestHolder.class.getName() + INSTANCES.incrementAndGet();
 
-    private final AtomicInteger blocked = new AtomicInteger();
-    private final IVar<Unit> wentAsync = new IVar<>();
     private final boolean ownsLimiter;
+
+    /** Replaced by init with the one that the whole application shares. */
+    private volatile BlockedThreads blocked = new BlockedThreads();
 
     /** Set once, by register. */
     private volatile boolean seesEveryDispatch;
@@ -130,6 +126,7 @@ public final class LimitFilter implements Filter {
             throw new ServletException("Filter '%s' is configured in code, so remove its init parameters %s"
                     .formatted(config.getFilterName(), Collections.list(config.getInitParameterNames())));
         }
+        blocked = BlockedThreads.of(config.getServletContext());
     }
 
     @Override
@@ -158,34 +155,15 @@ public final class LimitFilter implements Filter {
         Settings current = requireNonNull(settings, "doFilter: the filter has no limiter; call init first");
         Permit permit;
         try {
-            permit = await(current);
+            permit = blocked.await(current);
         } catch (LimitExceededException refused) {
             current.refusal().send(request, response, refused.reason());
             return;
         }
         new RequestHolder(current, permit, request, response, seesEveryDispatch, holder -> {
                     request.setAttribute(holderKey, holder);
-                    wentAsync.tryPut(Unit.UNIT);
+                    blocked.noteAsync();
                 })
                 .serve(request, response, chain);
-    }
-
-    /** Waiters that filled the pool would wait forever for async holders, so those past the bound give way. */
-    private Permit await(Settings current) throws IOException {
-        Limiter limiter = current.limiter();
-        try {
-            if (blocked.incrementAndGet() <= current.maxBlockedThreads()) {
-                return Permits.await(limiter.acquireEvent());
-            }
-            return Permits.await(Event.prioritize(
-                    wentAsync
-                            .readEvent()
-                            .wrap(async -> limiter.tryAcquire()
-                                    .getOrElseThrow(
-                                            () -> new LimitExceededException(limiter.name(), Reason.QUEUE_FULL, null))),
-                    limiter.acquireEvent()));
-        } finally {
-            blocked.decrementAndGet();
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.parley.limit.servlet;
 
+import dev.parley.events.task.Task;
 import dev.parley.limit.LimitExceededException.Reason;
 import dev.parley.limit.Permit;
 import dev.parley.limit.serving.Holder;
@@ -13,6 +14,8 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * may hold its own while it calls listeners.
  */
 final class RequestHolder extends Holder implements AsyncListener {
+    private static final Duration WAIT_FOR_A_DISPATCH = Duration.ofSeconds(1);
+
+    private final AtomicInteger dispatches = new AtomicInteger();
     private final Refusal refusal;
     private final HttpServletRequest request;
     private final HttpServletResponse response;
@@ -56,6 +62,7 @@ final class RequestHolder extends Holder implements AsyncListener {
     /** Runs one dispatch. */
     void serve(ServletRequest dispatched, ServletResponse answer, FilterChain chain)
             throws IOException, ServletException {
+        dispatches.incrementAndGet();
         try {
             run(() -> chain.doFilter(dispatched, answer));
         } catch (IOException | ServletException | RuntimeException failure) {
@@ -161,6 +168,13 @@ final class RequestHolder extends Holder implements AsyncListener {
 
     @Override
     public void onError(AsyncEvent event) {
-        // As for a timeout.
+        // A dispatch may follow here too. But if a filter outside this one threw, Tomcat sends nothing more.
+        int before = dispatches.get();
+        Task.run("end a failed request", () -> {
+            Task.sleep(WAIT_FOR_A_DISPATCH);
+            if (dispatches.get() == before) {
+                onComplete(event);
+            }
+        });
     }
 }

@@ -16,6 +16,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsServer;
 import dev.parley.limit.Limiter;
+import dev.parley.limit.Permit;
 import dev.parley.limit.serving.AdapterContract;
 import dev.parley.limit.serving.Application.Visit;
 import dev.parley.limit.serving.Call;
@@ -34,8 +35,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -155,6 +158,45 @@ class HttpServerFilterTest extends AdapterContract {
         };
         start(Limiter.builder(1));
         assertThat(send("/").get().body()).isEqualTo("x");
+        awaitCounts(0, 0);
+    }
+
+    @Test
+    void anEvictionAfterTheLastByteLeavesTheResponseWhole() throws Exception {
+        CompletableFuture<Void> written = new CompletableFuture<>();
+        handler = exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 1);
+                exchange.getResponseBody().write('x');
+                written.complete(null);
+                while (!Thread.currentThread().isInterrupted()) {
+                    LockSupport.park();
+                }
+            }
+        };
+        start(Limiter.builder(1).overLimit(KILL_OLD));
+        var response = send("/");
+        written.get();
+        limiter.acquire().close();
+        assertThat(response.get().body()).isEqualTo("x");
+    }
+
+    @Test
+    void aResumedRequestThatGetsNoThreadGivesItsPlaceToThoseThatHoldOne() throws Exception {
+        ThreadPoolExecutor pool = (ThreadPoolExecutor) Executors.newFixedThreadPool(1);
+        toClose.add(pool::shutdownNow);
+        executor = pool;
+        start(Limiter.builder(1));
+        server.createContext("/quick/blocking", new LimitFilter(limiter).around(handler));
+        Permit place = limiter.acquire();
+        var threadless = send("/quick");
+        awaitCounts(1, 1);
+        var blocking = send("/quick/blocking");
+        awaitCounts(1, 2);
+        place.close();
+
+        assertDone(blocking);
+        assertDone(threadless);
         awaitCounts(0, 0);
     }
 

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -144,6 +145,41 @@ class TomcatFilterTest extends AdapterContract {
                 .containsOnly(200, 503)
                 .filteredOn(status -> status == 200)
                 .hasSizeBetween(1, 2);
+    }
+
+    @Test
+    void anApplicationsFiltersShareTheBoundOnBlockedThreads() throws Exception {
+        threads = 4;
+        addFilter = servlets -> {
+            for (String route : List.of("async", "quick")) {
+                new LimitFilter(limiter, Refusal.retryAfter(Duration.ofSeconds(1)), 2)
+                        .register(servlets, route, "/" + route);
+            }
+        };
+        start(Limiter.builder(1));
+        send("/async");
+        Visit holder = application.next();
+        var others = send(10, "/quick");
+        eventually(() -> others.stream().filter(CompletableFuture::isDone).count() >= 8);
+        holder.call.respond("done");
+        awaitCounts(0, 0);
+    }
+
+    @Test
+    void anOuterFilterThatThrowsAfterStartAsyncLeaksNoPlace() throws Exception {
+        addFilter = servlets -> {
+            FilterRegistration.Dynamic outer = servlets.addFilter("outer", (request, response, chain) -> {
+                chain.doFilter(request, response);
+                throw new ServletException("planted");
+            });
+            outer.setAsyncSupported(true);
+            outer.addMappingForUrlPatterns(null, false, "/*");
+            new LimitFilter(limiter).register(servlets, "limit", "/*");
+        };
+        start(Limiter.builder(1));
+        send("/async");
+        application.next();
+        awaitCounts(0, 0);
     }
 
     @Test
