@@ -17,6 +17,9 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
     /** Counted by the thread itself: up before it clears its flag, and down after it sets it again. */
     private volatile int interruptsSetAside;
 
+    /** A wait that an interrupter is about to abort itself. Written by it, before it sets the flag and after. */
+    private volatile @Nullable Wait leftToInterrupter;
+
     DefaultHandler(Thread thread) {
         super(thread);
         this.thread = thread;
@@ -26,6 +29,11 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
     @Override
     public void run() {
         LockSupport.unpark(thread);
+    }
+
+    /** Keeps the thread from aborting that wait first, and so waking its host after the interrupter has moved on. */
+    void leaveToInterrupter(@Nullable Wait wait) {
+        leftToInterrupter = wait;
     }
 
     boolean isInterrupted() {
@@ -84,7 +92,7 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
             while (!wait.isSettled()) {
                 long left = nanos == Wait.FOREVER ? nanos : nanos - (System.nanoTime() - start);
                 if (thread.isInterrupted()) {
-                    if (interruptible != null) {
+                    if (interruptible != null && interruptible != leftToInterrupter) {
                         interruptible.abort(Wait.INTERRUPTED);
                     }
                     interrupted = interrupted ? Thread.interrupted() : setInterruptAside();

@@ -198,6 +198,7 @@ public final class ThreadRecord implements Strand {
     public void interrupt() {
         // Read first: a wait begun after the interrupt sees the flag for itself, and must not be hit twice.
         Wait wait = parked;
+        blocker.leaveToInterrupter(wait);
         thread.interrupt();
         interruptWait(wait);
     }
@@ -222,6 +223,7 @@ public final class ThreadRecord implements Strand {
                 return;
             }
             wait = parked;
+            blocker.leaveToInterrupter(wait);
             thread.interrupt();
         }
         interruptWait(wait);
@@ -328,9 +330,10 @@ public final class ThreadRecord implements Strand {
         return false;
     }
 
-    private static void interruptWait(@Nullable Wait wait) {
+    private void interruptWait(@Nullable Wait wait) {
         if (wait != null) {
             wait.abort(Wait.INTERRUPTED);
+            blocker.leaveToInterrupter(null);
         }
     }
 

@@ -93,7 +93,7 @@ class CoroutineTest {
     @Test
     void aStrandsInterruptHasSettledTheWaitWhenItReturns() {
         try (Installed installed = Host.install(loop)) {
-            for (int i = 0; i < 200; i++) {
+            for (int i = 0; i < 2_000; i++) {
                 AtomicReference<Strand> strand = new AtomicReference<>();
                 launch(() -> {
                     strand.set(Strand.current());
