@@ -36,8 +36,9 @@ class RecordingTest {
         }
         List<RecordedEvent> events = RecordingFile.readAllEvents(file).stream()
                 .filter(event -> event.getEventType().getName().startsWith("dev.parley.limit."))
+                // The recorder also hears of other tests' limiters, which may still be winding down.
+                .filter(event -> "search".equals(event.getString("limiter")))
                 .toList();
-        assertThat(events).map(event -> event.getString("limiter")).containsOnly("search");
         assertThat(named("Refusal", events))
                 .map(event -> event.getString("reason"))
                 .containsExactly("FULL");

@@ -94,9 +94,11 @@ class SoakTest {
                 thread.join();
                 sampled.add(new WeakReference<>(thread));
             }
-            eventually(
-                    "every place is back",
-                    () -> limiter.stats().active() + limiter.stats().waiting() == 0);
+            eventually("every place is back", () -> {
+                // One reading, since a waiter could enter between two.
+                Stats now = limiter.stats();
+                return now.active() + now.waiting() == 0;
+            });
             Stats stats = limiter.stats();
             assertThat(overruns).as("bodies that began over the limit").hasValue(0);
             assertThat(stats.admitted()).isEqualTo(bodies.get());

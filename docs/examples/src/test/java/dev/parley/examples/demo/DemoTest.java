@@ -14,6 +14,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,10 @@ class DemoTest {
                 HttpClient client = Demo.newClient()) {
             Burst burst = Burst.send(server, client);
             assertThat(burst.bars(DemoServer.FILE)).extracting(Bar::status).containsExactly(200, 200, 200);
+            // The last to arrive is counted before it has evicted anybody, so its victim must not finish yet.
+            while (server.admittedAt("/kill-old/" + Burst.REQUESTS, 0) == 0) {
+                Task.sleep(Duration.ofMillis(1));
+            }
             allArrived.put(true);
 
             assertThat(burst.bars("/block")).extracting(Bar::status).containsExactly(200, 200, 200, 200, 200, 200);
