@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.events.Channel;
+import dev.parley.events.ThrowingRunnable;
 import dev.parley.events.Unit;
 import dev.parley.events.task.Scope;
 import dev.parley.events.task.Task;
@@ -23,6 +24,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DriverTest {
     private int activations;
@@ -57,6 +60,77 @@ class DriverTest {
             }
         }
         assertThat(Arrays.stream(counts).min().orElseThrow()).isGreaterThan(100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 8, 70})
+    void busyScopesOnOneThreadShareTheTurnsEvenlyAtAnyDepth(int depth) {
+        int[] counts = new int[depth];
+        try (FrameHost host = FrameHost.open()) {
+            host.spawn("owner", () -> nestBusy(counts, 0));
+            for (int frame = 0; frame < depth; frame++) {
+                host.tick(ofMillis(16));
+            }
+            assertThat(counts).containsOnly(64);
+        }
+    }
+
+    private static void nestBusy(int[] counts, int level) throws InterruptedException {
+        try (Scope scope = Scope.cooperative()) {
+            addBusy(scope, 2, () -> counts[level]++);
+            if (level + 1 < counts.length) {
+                nestBusy(counts, level + 1);
+            }
+            scope.join();
+        }
+    }
+
+    @Test
+    void anOwnerWhoseInnerScopeEndsEachWaitDoesNotStarveTheOuterOne() throws InterruptedException {
+        try (Scope outer = Scope.cooperative();
+                Scope inner = Scope.cooperative()) {
+            outer.run("outer", () -> activations++);
+            for (int i = 0; i < 3; i++) {
+                inner.run("inner", () -> {}).join();
+            }
+            assertThat(activations).isOne();
+        }
+    }
+
+    @Test
+    void anIdleInnerScopeDoesNotPutItsOwnerAheadOfANeighbour() {
+        assertNeighbourGetsItsShare(() -> {
+            try (Scope outer = Scope.cooperative();
+                    Scope idle = Scope.cooperative()) {
+                addBusy(outer, 2, () -> {});
+                outer.join();
+            }
+        });
+    }
+
+    @Test
+    void openingNewScopesDoesNotPutTheirOwnerAheadOfANeighbour() {
+        assertNeighbourGetsItsShare(() -> {
+            while (true) {
+                try (Scope scope = Scope.cooperative()) {
+                    for (int i = 0; i < 64; i++) {
+                        scope.run("brief", () -> {});
+                    }
+                    scope.join();
+                }
+            }
+        });
+    }
+
+    private void assertNeighbourGetsItsShare(ThrowingRunnable<InterruptedException> rival) {
+        try (FrameHost host = FrameHost.open()) {
+            host.spawn("rival", rival::run);
+            host.spawn("neighbour", () -> busyScope(2, () -> activations++));
+            for (int frame = 0; frame < 20; frame++) {
+                host.tick(ofMillis(16));
+            }
+            assertThat(activations).isBetween(64 * 9, 64 * 11);
+        }
     }
 
     @Test

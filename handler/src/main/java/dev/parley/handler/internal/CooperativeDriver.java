@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * The driver of a cooperative scope: it runs its jobs during its owner's waits, and parks through the displaced handler
  * when it has none to run or no budget. Time and chance are the displaced environment's.
  *
- * <p>Invariant: a driver directly inside another gives way to it after each slice, so that neither starves the other.
+ * <p>Invariant: drivers that are directly inside one another take their slices in rounds, innermost first. A round that
+ * the budget or the end of the owner's wait cuts short goes on where it stopped, so that none of them starves.
  */
 public final class CooperativeDriver extends RunQueue {
     private static final int NESTED_SLICE = 16;
@@ -25,6 +26,9 @@ public final class CooperativeDriver extends RunQueue {
     private final BooleanSupplier beneathCanPark = Host.delegatedCanPark();
     private final @Nullable CooperativeDriver outer;
     private final boolean hosted;
+
+    /** Whether the round has moved on to the drivers around this one. Guarded by control. */
+    private boolean hadSlice;
 
     private CooperativeDriver(ThreadRecord owner) {
         super(owner.environment() instanceof RunQueue queue ? queue.roster : new Roster(false, false));
@@ -62,7 +66,8 @@ public final class CooperativeDriver extends RunQueue {
             } else if (!hasWork()) {
                 sleep(waiting, cleanup);
             } else if (Host.turnAvailable()) {
-                runSlice(outer == null ? SLICE : NESTED_SLICE, ownerWaits);
+                continueRound(
+                        outer == null ? SLICE : NESTED_SLICE, () -> ownerWaits.getAsBoolean() && Host.turnAvailable());
             } else {
                 Waiting turn = Host.deferTurn();
                 beneath.park(Host.derive(waiting, turn::ready, turn::onResume), cleanup);
@@ -112,8 +117,15 @@ public final class CooperativeDriver extends RunQueue {
         }
     }
 
-    private void runSlice(int activations, BooleanSupplier ownerWaits) {
-        run(activations, () -> ownerWaits.getAsBoolean() && Host.turnAvailable());
+    /** Returns true if the round came to its end. */
+    private boolean continueRound(int activations, BooleanSupplier mayGoOn) {
+        if (!hadSlice) {
+            if (!mayGoOn.getAsBoolean()) {
+                return false;
+            }
+            run(activations, mayGoOn);
+        }
+        hadSlice = false;
         if (outer == null) {
             if (!hosted) {
                 Suspension.poll();
@@ -121,7 +133,8 @@ public final class CooperativeDriver extends RunQueue {
         } else if (outer.holdsCaller()) {
             outer.yieldRunning();
         } else {
-            outer.runSlice(NESTED_SLICE, ownerWaits);
+            hadSlice = !outer.continueRound(NESTED_SLICE, mayGoOn);
         }
+        return !hadSlice;
     }
 }

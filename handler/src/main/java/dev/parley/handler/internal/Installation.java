@@ -27,7 +27,7 @@ public final class Installation implements Installed {
     private final boolean driver;
     private final long firstTurn;
 
-    /** The last host turn in which this driver ran a task. Guarded by control, which its family passes round. */
+    /** The last host turn in which this driver ran a task, or else its first. Guarded by control, which its family passes round. */
     private long served;
 
     /** In order of arrival, so that closing is deterministic. Guarded by the monitor. */
@@ -49,6 +49,7 @@ public final class Installation implements Installed {
         this.family = owner.family();
         this.driver = driver;
         this.firstTurn = family.turn();
+        this.served = firstTurn;
         this.outer = owner.installation();
         this.environment = Checks.notNull(handler.environment(owner.environment()), "install", "handler's environment");
     }
@@ -152,8 +153,13 @@ public final class Installation implements Installed {
         }
     }
 
+    /** Gives the last host turn in which any of the drivers that this one's owner has nested ran a task. */
     long served() {
-        return served;
+        Installation outermost = this;
+        while (outermost.outer != null && outermost.outer.driver && outermost.outer.owner == owner) {
+            outermost = outermost.outer;
+        }
+        return outermost.served;
     }
 
     boolean hasPolled() {
