@@ -56,7 +56,9 @@ final class Admission {
     }
 
     private State answer(State state, Request request) {
-        if (state.closed()) {
+        if (!request.stands()) {
+            return state;
+        } else if (state.closed()) {
             return state.refuse(request, Reason.CLOSED);
         } else if (!state.isFull()) {
             return state.admit(request);
@@ -85,7 +87,8 @@ final class Admission {
         return Event.prioritize(
                 challenger.reply().abandonedEvent().as(state.withChallenger(null)),
                 Event.when(state.hasVictim(), () -> Event.timeout(state.oldest().protectionLeft()))
-                        .wrap(unprotected -> state.evictOldest(challenger)));
+                        .wrap(unprotected ->
+                                challenger.stands() ? state.evictOldest(challenger) : state.withChallenger(null)));
     }
 
     /** Arms a holder's death, once, as a sync with no thread. All of them reach the manager's choice as notices. */
@@ -126,8 +129,8 @@ final class Admission {
     }
 
     /** Describes asking for a place. It throws {@link ChannelClosedException} if the manager has ended. */
-    Event<Either<Reason, Permit>> ask(Permit permit) {
-        Event<Either<Reason, Permit>> answer = manager.ask(requests, reply -> new Request(permit, reply));
+    Event<Either<Reason, Permit>> ask(Entrance entrance) {
+        Event<Either<Reason, Permit>> answer = manager.ask(requests, entrance::request);
         Duration maxWait = settings.maxWait();
         return maxWait == null
                 ? answer

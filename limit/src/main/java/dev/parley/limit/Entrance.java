@@ -3,6 +3,7 @@ package dev.parley.limit;
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
+import dev.parley.events.task.Reply;
 import dev.parley.handler.Suspension;
 import dev.parley.limit.LimitExceededException.Reason;
 import io.vavr.control.Either;
@@ -10,16 +11,29 @@ import io.vavr.control.Option;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One caller's attempt to get a place, on the caller's side of the channels. Confined to one sync.
+ * One caller's attempt to get a place, on the caller's side of the channels. It belongs to one sync, or to a member of an
+ * event set. A member misses an answer that comes while nobody syncs on the set, and asks again at the next sync.
  *
- * <p>Invariant: an attempt that the tally counts as asking ends in exactly one of {@link #conclude} and {@link #giveUp}.
+ * <p>Invariant: once it has joined the queue, the tally counts the attempt as asking until it is admitted, misses its turn
+ * or gives up. The last two leave the tally under the monitor, so it is exact by the time either returns.
  */
 final class Entrance {
     private static final Event<Unit> READY = Event.always(Unit.UNIT);
 
+    final Permit permit;
+
     private final Admission admission;
-    private final Permit permit;
     private final Recorded.@Nullable LongWait wait = Recorded.LongWait.start();
+
+    // Guarded by the monitor.
+    private Standing standing = Standing.ASKING;
+    private @Nullable Reply<?> awaited;
+
+    private enum Standing {
+        ASKING,
+        MISSED_TURN,
+        GAVE_UP
+    }
 
     Entrance(Admission admission) {
         this.admission = admission;
@@ -33,11 +47,39 @@ final class Entrance {
                 throw refusal(reason);
             });
         }
-        return admission
-                .ask(permit)
+        Event<Permit> entry = admission
+                .ask(this)
                 .recover(ChannelClosedException.class, this::unheard)
                 .wrap(answer -> conclude(answer).watchingHolder())
                 .onAbort(this::giveUp);
+        // A member's guard only borrows its thread. An abort runs in whoever syncs, where a wrap may be on an executor.
+        return Suspension.threadless()
+                ? Event.prioritize(entry, Event.<Permit>never().onAbort(permit::tieToCaller))
+                : entry;
+    }
+
+    /** Makes a request, in place of any earlier one. After a missed turn it has to join the queue again. */
+    Request request(Reply<Either<Reason, Permit>> reply) {
+        Request request = new Request(this, reply);
+        if (expect(reply) == Standing.MISSED_TURN) {
+            if (admission.joinQueue()) {
+                rejoined();
+            } else {
+                request.refuse(whyNoQueue());
+            }
+        }
+        return request;
+    }
+
+    synchronized boolean awaits(Reply<?> reply) {
+        return standing == Standing.ASKING && awaited == reply;
+    }
+
+    /** Leaves the queue, if the answer that nobody heard was to the latest request. */
+    synchronized void missTurn(Reply<?> unheard) {
+        if (awaits(unheard)) {
+            leaveQueue(Standing.MISSED_TURN);
+        }
     }
 
     /** Does what syncing on {@link #event} does, without the cost of its combinators, and watches no thread. */
@@ -64,7 +106,7 @@ final class Entrance {
         }
         Either<Reason, Permit> answer;
         try {
-            answer = admission.ask(permit).sync();
+            answer = admission.ask(this).sync();
         } catch (ChannelClosedException ended) {
             answer = unheard(ended);
         } catch (Throwable thrown) {
@@ -118,8 +160,28 @@ final class Entrance {
         return answer.get();
     }
 
+    private synchronized Standing expect(Reply<?> reply) {
+        awaited = reply;
+        return standing;
+    }
+
+    private synchronized void rejoined() {
+        if (standing == Standing.GAVE_UP) {
+            admission.tally.stopAsking();
+        } else {
+            standing = Standing.ASKING;
+        }
+    }
+
+    private synchronized void leaveQueue(Standing why) {
+        if (standing == Standing.ASKING) {
+            admission.tally.stopAsking();
+        }
+        standing = why;
+    }
+
     private void giveUp() {
-        admission.tally.stopAsking();
+        leaveQueue(Standing.GAVE_UP);
         endWait(false);
     }
 

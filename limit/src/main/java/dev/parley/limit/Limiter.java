@@ -177,8 +177,10 @@ public final class Limiter implements AutoCloseable {
      * Describes a wait for a place. If it loses a choice it holds no place and has left the queue, though an eviction
      * that it began stands. Once a wrap has been handed the permit, closing it is that wrap's job.
      *
-     * <p>The event is ready when the manager answers, so a poll may miss a free place; {@link #tryAcquire} does not. As
-     * a member of an event set it keeps its turn in the queue even while nobody syncs on the set.
+     * <p>The event is ready when the manager answers, so a poll may miss a free place; {@link #tryAcquire} does not.
+     *
+     * <p>As a member of an event set it stays in the queue between syncs, like any other waiter. If its turn comes while
+     * nobody syncs on the set, the place goes to others, and the member queues again at the next sync.
      *
      * @return an event that yields the permit; a refusal wins the choice and throws, so {@code recover} can catch it
      */

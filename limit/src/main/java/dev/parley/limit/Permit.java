@@ -40,7 +40,7 @@ public final class Permit implements AutoCloseable {
 
     /** Makes a permit that has no place yet, tied to the caller unless that only borrows its thread. */
     Permit(Admission admission) {
-        this(admission, Suspension.threadless() ? null : Strand.current());
+        this(admission, caller());
     }
 
     Permit(Admission admission, @Nullable Strand holder) {
@@ -95,6 +95,17 @@ public final class Permit implements AutoCloseable {
     @Override
     public String toString() {
         return "permit of limiter '" + admission.settings.name() + "'";
+    }
+
+    /** Ties a permit that nobody has been handed yet to the caller, unless that only borrows its thread. */
+    void tieToCaller() {
+        Strand caller = caller();
+        synchronized (lock) {
+            holder = caller;
+            if (evicted) {
+                interruptHolder();
+            }
+        }
     }
 
     /** Has the place taken back if the holder's thread ends. */
@@ -153,10 +164,7 @@ public final class Permit implements AutoCloseable {
         new Recorded.Eviction(thread()).commitFor(admission.settings.name());
         eviction().put(Unit.UNIT);
         synchronized (lock) {
-            if (holder != null) {
-                interrupted = true;
-                Interrupts.send(holder);
-            }
+            interruptHolder();
         }
     }
 
@@ -217,6 +225,18 @@ public final class Permit implements AutoCloseable {
     private static void disarm(@Nullable IVar<Unit> armed) {
         if (armed != null) {
             armed.put(Unit.UNIT);
+        }
+    }
+
+    private static @Nullable Strand caller() {
+        return Suspension.threadless() ? null : Strand.current();
+    }
+
+    /** The caller holds the lock. */
+    private void interruptHolder() {
+        if (holder != null && !interrupted) {
+            interrupted = true;
+            Interrupts.send(holder);
         }
     }
 
