@@ -35,6 +35,9 @@ final class ExchangeHolder extends Holder {
     /** Set once, before the exchange is closed so as to drop the connection. */
     private volatile boolean dropping;
 
+    /** The thread that is dropping it, whose calls on the body are not the handler's. Written by that thread. */
+    private volatile @Nullable Thread dropper;
+
     private enum Side {
         NOBODY,
         HANDLER,
@@ -72,6 +75,9 @@ final class ExchangeHolder extends Holder {
 
     @Override
     protected void end(Exit exit, @Nullable Exception failure) {
+        if (exit != Exit.FAILED) {
+            keepPlace();
+        }
         complete();
         boolean unanswered = wrapped || (exit == Exit.FAILED && exchange.getResponseCode() == -1);
         if (!unanswered || !claim(Side.EVICTION)) {
@@ -94,7 +100,7 @@ final class ExchangeHolder extends Holder {
     /** Sends the handler's status and headers, unless the request is evicted. */
     void sendHead(int status, Headers headers, long length) throws IOException {
         if (isStopped() || !claim(Side.HANDLER)) {
-            throw evicted();
+            throw tellEvicted();
         }
         exchange.getResponseHeaders().clear();
         exchange.getResponseHeaders().putAll(headers);
@@ -114,6 +120,7 @@ final class ExchangeHolder extends Holder {
             exchange.close();
             complete();
         }
+        handlerLetsGo();
     }
 
     private HttpExchange wrap() {
@@ -124,7 +131,19 @@ final class ExchangeHolder extends Holder {
     /** Closes the connection, so that the client does not take part of a response for the whole. */
     private void drop() {
         dropping = true;
-        exchange.close();
+        dropper = Thread.currentThread();
+        try {
+            exchange.close();
+        } finally {
+            dropper = null;
+        }
+    }
+
+    /** A handler's work counts as ended once it closes the response, or fails to write it. */
+    private void handlerLetsGo() {
+        if (dropper != Thread.currentThread()) {
+            letGo();
+        }
     }
 
     /** A closed socket's local address is the wildcard: the only sign of an exchange closed with nothing sent. */
@@ -151,11 +170,12 @@ final class ExchangeHolder extends Holder {
 
     private void failIfEvicted() throws IOException {
         if (isCutShort()) {
-            throw evicted();
+            throw tellEvicted();
         }
     }
 
-    private static IOException evicted() {
+    private IOException tellEvicted() {
+        handlerLetsGo();
         return new IOException("The request was evicted by its limiter; stop working on it");
     }
 
@@ -164,6 +184,7 @@ final class ExchangeHolder extends Holder {
         try {
             write.run();
         } catch (IOException broken) {
+            handlerLetsGo();
             if (!isStopped()) {
                 complete();
             }
@@ -207,6 +228,7 @@ final class ExchangeHolder extends Holder {
 
         @Override
         public void close() throws IOException {
+            handlerLetsGo();
             if (dropping && !written) {
                 throw new IOException("The response was cut off");
             }

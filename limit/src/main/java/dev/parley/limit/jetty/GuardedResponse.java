@@ -137,6 +137,7 @@ final class GuardedResponse extends Response.Wrapper implements Callback {
 
     /** Tells whether the handler's outcome is the request's. An evicted one's is only if it had written everything. */
     private boolean passOn(boolean success) {
+        holder.letGo();
         synchronized (this) {
             if (!evicted && (!holder.isStopped() || (success && hasLastWrite()))) {
                 passedOn = true;

@@ -29,7 +29,7 @@ final class RequestHolder extends Holder {
     boolean serve(Handler next, Request request) throws Exception {
         Response response = guard == null ? arrival.response : guard;
         run(() -> {
-            Request.addCompletionListener(request, failure -> complete());
+            Request.addCompletionListener(request, failure -> completed());
             accepted = next.handle(request, response, callback());
         });
         return accepted || ended;
@@ -45,6 +45,9 @@ final class RequestHolder extends Holder {
         if (exit != Exit.ASYNCHRONOUS) {
             ended = true;
         }
+        if (accepted) {
+            keepPlace();
+        }
         try {
             if (guard != null) {
                 guard.evict(accepted);
@@ -53,6 +56,14 @@ final class RequestHolder extends Holder {
             }
         } finally {
             complete();
+        }
+    }
+
+    /** Without a guard, only the handler's callback completes a request that it has accepted. */
+    private void completed() {
+        complete();
+        if (guard == null) {
+            letGo();
         }
     }
 

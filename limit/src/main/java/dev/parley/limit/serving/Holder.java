@@ -1,10 +1,12 @@
 package dev.parley.limit.serving;
 
+import dev.parley.events.Event;
 import dev.parley.events.ThrowingRunnable;
 import dev.parley.events.task.Task;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.OverLimit;
 import dev.parley.limit.Permit;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +19,16 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariants:
  *
  * <ul>
- *   <li>The permit is closed once the response is complete and no stretch is running, and no sooner.
+ *   <li>The permit is closed once the response is complete and no stretch is running, and no sooner. After
+ *       {@link #keepPlace} it also waits for {@link #letGo}, which a timer calls if the application does not.
  *   <li>A stop interrupts a thread only during its stretch, at most once, and the flag is cleared when the stretch ends.
  *   <li>A stopped request whose response is not complete gets {@link #end}: from its thread, on leaving, or else from a
  *       task, since whoever stops it may not wait.
  * </ul>
  */
 public abstract class Holder {
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
     private final Permit permit;
     private final boolean evictable;
 
@@ -32,6 +37,8 @@ public abstract class Holder {
     private boolean started;
     private boolean interrupted;
     private boolean complete;
+    private boolean keeping;
+    private boolean letGo;
     private volatile boolean stopped;
 
     /** Takes over a permit of the limiter that is tied to no thread. */
@@ -101,7 +108,18 @@ public abstract class Holder {
     public final void complete() {
         synchronized (this) {
             complete = true;
-            if (running != null) {
+            if (isInUse()) {
+                return;
+            }
+        }
+        permit.close();
+    }
+
+    /** Notes that the application's work on the request has ended, on whichever thread. Repeating it is harmless. */
+    public final void letGo() {
+        synchronized (this) {
+            letGo = true;
+            if (!keeping || isInUse()) {
                 return;
             }
         }
@@ -123,9 +141,26 @@ public abstract class Holder {
         return complete;
     }
 
+    /** Keeps a stopped request's place a while for work on other threads. It comes before the response is ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Letting go does not throw.
+    protected final void keepPlace() {
+        synchronized (this) {
+            if (letGo) {
+                return;
+            }
+            keeping = true;
+        }
+        Event.timeout(GRACE).syncAsync().thenRun(this::letGo);
+    }
+
     /** Has a task end the request. */
     protected final void endAsynchronous() {
         Task.run("end a stopped request", () -> end(Exit.ASYNCHRONOUS, null));
+    }
+
+    /** The caller holds the monitor. */
+    private boolean isInUse() {
+        return !complete || running != null || (keeping && !letGo);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The sync is garbage with its permit, and stop does not throw.

@@ -46,8 +46,10 @@ class JettyHttp2Test extends JettyContract {
 
         var async = send("/async");
         application.next();
+        long start = System.nanoTime();
         async.cancel(true);
         awaitCounts(0, 0);
+        assertThat(since(start)).as("the hold of work that never lets go").isGreaterThanOrEqualTo(GRACE);
         assertDone(send("/quick"));
     }
 

@@ -4,7 +4,10 @@ import static dev.parley.limit.OverLimit.KILL_NEW;
 import static dev.parley.limit.OverLimit.KILL_OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchIOException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.parley.events.ThrowingConsumer;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.serving.Application.Visit;
 import java.io.IOException;
@@ -19,6 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every adapter promises. */
 public abstract class AdapterContract extends ServerFixture {
+    /** How long a stopped request keeps its place for async work that does not let go. */
+    protected static final Duration GRACE = Duration.ofSeconds(1);
+
     /** Whether {@link #startServer} is to answer refusals with a 429 that has the reason in {@code X-Reason}. */
     protected boolean ownRefusal;
 
@@ -28,6 +34,11 @@ public abstract class AdapterContract extends ServerFixture {
     /** Tells whether the server reports a client that leaves while its request is idle. */
     protected boolean reportsDisconnection() {
         return false;
+    }
+
+    /** Tells whether the adapter can see async work let go of a request that has been stopped. */
+    protected boolean seesAsyncWorkEnd() {
+        return true;
     }
 
     @Test
@@ -243,15 +254,40 @@ public abstract class AdapterContract extends ServerFixture {
         start(Limiter.builder(1).overLimit(KILL_OLD));
         var evicted = send("/async");
         Visit victim = application.next();
+        long start = System.nanoTime();
         var newcomer = send("/hold");
         assertTurnedAway(evicted);
         Visit holder = application.next();
+        if (seesAsyncWorkEnd()) {
+            assertThat(since(start)).as("the victim's hold on its place").isGreaterThanOrEqualTo(GRACE);
+        }
 
         respondIfPossible(victim);
         awaitCounts(1, 0);
         holder.release();
         assertDone(newcomer);
         awaitCounts(0, 0);
+    }
+
+    @Test
+    void asyncVictimsThatLetGoFreeTheirPlacesWithoutWaitingOutTheGrace() throws Exception {
+        assumeTrue(seesAsyncWorkEnd());
+        start(Limiter.builder(1).overLimit(KILL_OLD));
+        int victims = 10;
+        for (var letGo : List.<ThrowingConsumer<Call, IOException>>of(call -> call.write("late"), Call::finish)) {
+            long start = System.nanoTime();
+            for (int i = 0; i < victims; i++) {
+                var evicted = send("/async");
+                Visit victim = application.next();
+                var newcomer = send("/quick");
+                assertTurnedAway(evicted);
+                catchIOException(() -> letGo.accept(victim.call));
+                assertDone(newcomer);
+                application.next();
+                awaitCounts(0, 0);
+            }
+            assertThat(since(start)).isLessThan(GRACE.multipliedBy(victims));
+        }
     }
 
     @Test
@@ -269,10 +305,15 @@ public abstract class AdapterContract extends ServerFixture {
     void anEvictedAsyncStreamIsCutOffToo() throws Exception {
         start(Limiter.builder(1).overLimit(KILL_OLD));
         var stream = send("/async");
-        application.next().call.write("part ");
+        Visit victim = application.next();
+        victim.call.write("part ");
 
-        assertDone(send("/quick"));
+        var newcomer = send("/quick");
         assertThatThrownBy(stream::get).hasCauseInstanceOf(IOException.class);
+        if (seesAsyncWorkEnd()) {
+            respondIfPossible(victim);
+        }
+        assertDone(newcomer);
         awaitCounts(0, 0);
     }
 
@@ -314,6 +355,10 @@ public abstract class AdapterContract extends ServerFixture {
                 .extracting(response -> response.statusCode() + " "
                         + response.headers().firstValue("X-Reason").orElseThrow())
                 .containsExactly("429 EVICTED", "429 CLOSED");
+    }
+
+    protected static Duration since(long start) {
+        return Duration.ofNanos(System.nanoTime() - start);
     }
 
     private static void respondIfPossible(Visit visit) {

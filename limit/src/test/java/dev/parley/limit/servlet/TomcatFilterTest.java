@@ -83,6 +83,11 @@ class TomcatFilterTest extends AdapterContract {
     }
 
     @Override
+    protected boolean seesAsyncWorkEnd() {
+        return false;
+    }
+
+    @Override
     protected boolean waitersAreInLine() {
         return Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().contains("-exec-"))
