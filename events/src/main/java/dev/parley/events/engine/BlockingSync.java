@@ -109,7 +109,7 @@ public final class BlockingSync {
                 && plan.size() >= WIDE
                 && plan.isUniform()
                 && sync.nanos() > 0
-                && record.linger(plan, 1 + plan.size() / 16)) {
+                && record.lingerIfFree(plan, 1 + plan.size() / 16)) {
             first = sync.pickFirst(random);
         }
         sync.offerAll(first, random);

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class Ending<T> extends Latch<Outcome<T>> {
     private static final int MAX_CAUSES = 8;
 
-    final String name;
     private final String kind;
 
     /** Whether a joiner or watcher has had the failure. Set once, by anyone. */
@@ -30,7 +29,6 @@ final class Ending<T> extends Latch<Outcome<T>> {
     Ending(String kind, String name) {
         super(name);
         this.kind = kind;
-        this.name = name;
     }
 
     /** Tells a failure from the way in which code that was told to stop does so. */
@@ -76,8 +74,12 @@ final class Ending<T> extends Latch<Outcome<T>> {
         };
     }
 
+    String name() {
+        return super.toString();
+    }
+
     String subject() {
-        return kind + " '" + name + "'";
+        return kind + " '" + name() + "'";
     }
 
     @Override

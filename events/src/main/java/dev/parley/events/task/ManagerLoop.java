@@ -57,7 +57,7 @@ final class ManagerLoop<S> {
     }
 
     void startTask() {
-        Task<S> task = new Task<>(ending.name);
+        Task<S> task = new Task<>(ending.name());
         stopper = task::cancel;
         task.start(Suspension.environment(), this::loop, this::endAndAnnounce);
     }
@@ -108,7 +108,7 @@ final class ManagerLoop<S> {
     }
 
     private Event<? extends S> nextEvent() throws Exception {
-        return notNull(step.apply(state), ending.name, "event that the step returned");
+        return notNull(step.apply(state), ending.name(), "event that the step returned");
     }
 
     private void endAndAnnounce(Outcome<S> outcome) {

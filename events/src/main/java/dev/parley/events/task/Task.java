@@ -190,7 +190,7 @@ public final class Task<T> {
 
     /** Starts the body. However it ends, even unrun, {@code onEnd} is told once, and must settle {@link #ending}. */
     void start(Environment environment, Callable<? extends T> body, Consumer<Outcome<T>> onEnd) {
-        environment.start(ending.name, new Abandonable() {
+        environment.start(ending.name(), new Abandonable() {
             @Override
             public void run() {
                 onEnd.accept(perform(body));

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Invariant: an interrupt is never lost. It is set aside while the thread must sleep on, and put back at the end.
  */
-final class DefaultHandler extends WaitingPolicy implements Runnable {
+abstract sealed class DefaultHandler extends WaitingPolicy implements Runnable permits ThreadRecord {
     private static final long FIRST_POLL_NANOS = 10_000;
     private static final long LAST_POLL_NANOS = 1_000_000;
 
-    private final Thread thread;
+    final Thread thread;
 
     /** Counted by the thread itself: up before it clears its flag, and down after it sets it again. */
     private volatile int interruptsSetAside;
@@ -27,7 +27,7 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
 
     /** Wakes the thread. */
     @Override
-    public void run() {
+    public final void run() {
         LockSupport.unpark(thread);
     }
 
@@ -36,14 +36,15 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
         leftToInterrupter = wait;
     }
 
-    boolean isInterrupted() {
+    /** Tells whether the thread is interrupted, even if it has set that aside for now. */
+    public final boolean isInterrupted() {
         // The flag moves both ways, so one look at each could miss it.
         return thread.isInterrupted() || interruptsSetAside > 0 || thread.isInterrupted();
     }
 
-    /** Clears the flag and returns whether it was set, in which case {@link #restoreInterrupt} must follow. */
+    /** Clears the flag and returns whether it was set, in which case {@link #restoreFlag} must follow. */
     @SuppressWarnings("NonAtomicVolatileUpdate")
-    boolean setInterruptAside() {
+    final boolean setFlagAside() {
         if (!thread.isInterrupted()) {
             return false;
         }
@@ -52,13 +53,13 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate")
-    void restoreInterrupt() {
+    final void restoreFlag() {
         thread.interrupt();
         interruptsSetAside--;
     }
 
     /** Returns once {@code wait} is settled. An interrupt aborts {@code interruptible}, and stays set. */
-    void await(Wait wait, @Nullable Wait interruptible, long nanos, @Nullable Family family) {
+    final void block(Wait wait, @Nullable Wait interruptible, long nanos, @Nullable Family family) {
         if (linger(wait, 1) || !wait.watch(this)) {
             return;
         }
@@ -95,7 +96,7 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
                     if (interruptible != null && interruptible != leftToInterrupter) {
                         interruptible.abort(Wait.INTERRUPTED);
                     }
-                    interrupted = interrupted ? Thread.interrupted() : setInterruptAside();
+                    interrupted = interrupted ? Thread.interrupted() : setFlagAside();
                 } else if (left <= 0 && wait.timeOut()) {
                     return;
                 } else if (sources != null) {
@@ -107,7 +108,7 @@ final class DefaultHandler extends WaitingPolicy implements Runnable {
             }
         } finally {
             if (interrupted) {
-                restoreInterrupt();
+                restoreFlag();
             }
         }
     }

@@ -20,13 +20,11 @@ import org.jspecify.annotations.Nullable;
  *   <li>While the thread runs threadless turns, its own interrupt, cancellation and host count for nothing.
  * </ul>
  */
-public final class ThreadRecord implements Strand {
+public final class ThreadRecord extends DefaultHandler implements Strand {
     @SuppressWarnings("ThreadLocalUsage")
     private static final ThreadLocal<ThreadRecord> CURRENT = new ThreadLocal<>();
 
-    private final Thread thread;
     private final @Nullable Coroutine coroutine;
-    private final DefaultHandler blocker;
 
     /** The innermost installation, which may have ended. Written by the thread itself. */
     private volatile @Nullable Installation innermost;
@@ -53,9 +51,8 @@ public final class ThreadRecord implements Strand {
     private @Nullable Trampoline trampoline;
 
     private ThreadRecord(Thread thread, @Nullable Coroutine coroutine) {
-        this.thread = thread;
+        super(thread);
         this.coroutine = coroutine;
-        this.blocker = new DefaultHandler(thread);
     }
 
     /** Finds or makes the caller's record. */
@@ -162,8 +159,8 @@ public final class ThreadRecord implements Strand {
     }
 
     /** Waits briefly for a probe that costs so many spins, if the thread has no host that could use the time. */
-    public boolean linger(WaitingPolicy.Probe probe, int cost) {
-        return innermost == null && !threadless() && blocker.linger(probe, cost);
+    public boolean lingerIfFree(Probe probe, int cost) {
+        return innermost == null && !threadless() && linger(probe, cost);
     }
 
     /**
@@ -179,7 +176,7 @@ public final class ThreadRecord implements Strand {
     public boolean await(@Nullable Installation host, Wait wait, boolean interruptible, long nanos)
             throws InterruptedException {
         if (host == null && !doomed && !threadless()) {
-            blocker.await(wait, interruptible ? wait : null, nanos, family);
+            block(wait, interruptible ? wait : null, nanos, family);
         } else if (!wait.isSettled()) {
             awaitUnderHost(host, wait, interruptible, nanos);
         }
@@ -191,21 +188,16 @@ public final class ThreadRecord implements Strand {
      * coroutine it also settles the wait that is parked through the handler.
      */
     public void block(Wait wait, boolean paused) {
-        blocker.await(wait, paused && !hostDeliversInterrupts ? parked : null, Wait.FOREVER, null);
+        block(wait, paused && !hostDeliversInterrupts ? parked : null, Wait.FOREVER, null);
     }
 
     @Override
     public void interrupt() {
         // Read first: a wait begun after the interrupt sees the flag for itself, and must not be hit twice.
         Wait wait = parked;
-        blocker.leaveToInterrupter(wait);
+        leaveToInterrupter(wait);
         thread.interrupt();
         interruptWait(wait);
-    }
-
-    @Override
-    public boolean isInterrupted() {
-        return blocker.isInterrupted();
     }
 
     @Override
@@ -223,7 +215,7 @@ public final class ThreadRecord implements Strand {
                 return;
             }
             wait = parked;
-            blocker.leaveToInterrupter(wait);
+            leaveToInterrupter(wait);
             thread.interrupt();
         }
         interruptWait(wait);
@@ -257,14 +249,14 @@ public final class ThreadRecord implements Strand {
 
     /** Clears the interrupt flag for the length of a wait, and returns whether it was set. */
     boolean setInterruptAside() {
-        boolean interrupted = blocker.setInterruptAside();
+        boolean interrupted = setFlagAside();
         interruptsHeldByParks += interrupted ? 1 : 0;
         return interrupted;
     }
 
     void restoreInterrupt() {
         interruptsHeldByParks--;
-        blocker.restoreInterrupt();
+        restoreFlag();
     }
 
     /** Keeps a plain interrupt from settling this coroutine's waits until {@link #deliverInterrupt} is called. */
@@ -295,7 +287,7 @@ public final class ThreadRecord implements Strand {
         }
         if (!wait.isSettled()) {
             // A resume is on its way, perhaps from one of this thread's own sources.
-            blocker.await(wait, null, Wait.FOREVER, family);
+            block(wait, null, Wait.FOREVER, family);
         }
         return false;
     }
@@ -333,7 +325,7 @@ public final class ThreadRecord implements Strand {
     private void interruptWait(@Nullable Wait wait) {
         if (wait != null) {
             wait.abort(Wait.INTERRUPTED);
-            blocker.leaveToInterrupter(null);
+            leaveToInterrupter(null);
         }
     }
 
