@@ -51,6 +51,13 @@ public interface Receiver<T> {
     Event<Unit> closedEvent();
 
     /**
+     * Describes a wait for the channel to be closed or failed, and empty, whoever empties it. It takes nothing.
+     *
+     * @return the event, which does not throw
+     */
+    Event<Unit> drainedEvent();
+
+    /**
      * Counts the buffered values, not those that waiting senders hold.
      *
      * @return the count a moment ago

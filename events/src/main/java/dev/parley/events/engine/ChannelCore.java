@@ -53,6 +53,9 @@ abstract class ChannelCore extends SpinLock {
     /** Makes the branch on which a plain send or receive waits. */
     abstract Branch plainWait(boolean sending);
 
+    /** Is called, under no lock, after an operation on a closed channel, which may have drained it. */
+    abstract void announceEnd();
+
     /**
      * Sends or receives if it can, and otherwise queues up.
      *
@@ -67,6 +70,7 @@ abstract class ChannelCore extends SpinLock {
         Branch partner;
         Object result;
         Claimed further = null;
+        boolean wasClosed;
         lock(stayAway);
         try {
             partner = meetPartner(item, contested);
@@ -84,6 +88,7 @@ abstract class ChannelCore extends SpinLock {
                 further = new Claimed();
                 result = gather(result, most, further);
             }
+            wasClosed = closed != null;
         } finally {
             unlock();
         }
@@ -95,6 +100,9 @@ abstract class ChannelCore extends SpinLock {
         }
         if (further != null) {
             further.wake();
+        }
+        if (wasClosed) {
+            announceEnd();
         }
         return result;
     }

@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("unchecked") // Only a T is ever sent.
 public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
-    /** Made for the first to ask, under the lock. Whichever of that and the close comes second sets it. */
-    private volatile @Nullable Latch<Unit> closing;
+    /** Made for the first to ask, under the lock. Whichever of that and the end comes second sets its latches. */
+    private volatile @Nullable Ends ends;
+
+    private record Ends(Latch<Unit> closed, Latch<Unit> drained) {}
 
     /** Makes a channel. */
     public ChannelEnds(@Nullable Buffer buffer, @Nullable String name) {
@@ -77,18 +79,12 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     @Override
     public Event<Unit> closedEvent() {
-        Latch<Unit> latch = closing;
-        if (latch == null) {
-            Latch<Unit> fresh = new Latch<>("closed(" + this + ")");
-            lock();
-            latch = Objects.requireNonNullElse(closing, fresh);
-            closing = latch;
-            unlock();
-        }
-        if (isClosed()) {
-            latch.set(Unit.UNIT);
-        }
-        return latch;
+        return ends().closed;
+    }
+
+    @Override
+    public Event<Unit> drainedEvent() {
+        return ends().drained;
     }
 
     @Override
@@ -104,6 +100,17 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     @Override
     Branch plainWait(boolean sending) {
         return new PlainWait(this, buffer == null ? 0 : buffer.headStart(sending));
+    }
+
+    @Override
+    void announceEnd() {
+        Ends asked = ends;
+        if (asked != null && isClosed()) {
+            asked.closed.set(Unit.UNIT);
+            if (size() == 0) {
+                asked.drained.set(Unit.UNIT);
+            }
+        }
     }
 
     /** Sends or receives, waiting interruptibly. If the time runs out it gives {@link BlockingSync#NOTHING}. */
@@ -138,10 +145,20 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     private void end(@Nullable Throwable cause) {
         close(cause);
-        Latch<Unit> latch = closing;
-        if (latch != null) {
-            latch.set(Unit.UNIT);
+        announceEnd();
+    }
+
+    private Ends ends() {
+        Ends asked = ends;
+        if (asked == null) {
+            Ends fresh = new Ends(new Latch<>("closed(" + this + ")"), new Latch<>("drained(" + this + ")"));
+            lock();
+            asked = Objects.requireNonNullElse(ends, fresh);
+            ends = asked;
+            unlock();
         }
+        announceEnd();
+        return asked;
     }
 
     private static Unit sent(Object result) {

@@ -90,6 +90,11 @@ public final class FlowReceiver<T> implements Receiver<T>, Flow.Subscriber<T>, A
     }
 
     @Override
+    public Event<Unit> drainedEvent() {
+        return fromOutside(buffer.drainedEvent());
+    }
+
+    @Override
     public int size() {
         return buffer.size();
     }

@@ -13,8 +13,8 @@ public final class Flows {
     /**
      * Publishes what a channel holds. A value is received only against demand, and each that is received reaches
      * {@code onNext}, so cancelling loses none. Several subscribers share the values out, as several receivers would.
-     * A close becomes {@code onComplete}, and a failure {@code onError}, once the channel is drained; if others
-     * drain it after the close, a subscriber hears at its next request.
+     * A close becomes {@code onComplete}, and a failure {@code onError}, once the channel is drained, with or
+     * without demand.
      *
      * <p>Each subscriber is called from a task of its own, where it may wait.
      *

@@ -38,7 +38,7 @@ final class Pump<T> implements Flow.Subscription, Abandonable {
     private volatile @Nullable IllegalArgumentException badRequest;
 
     /** Confined to the task. */
-    private boolean sourceClosed;
+    private boolean drained;
 
     Pump(Receiver<? extends T> source, Flow.Subscriber<? super T> subscriber, Runnable release) {
         this.source = source;
@@ -110,16 +110,12 @@ final class Pump<T> implements Flow.Subscription, Abandonable {
             throw refusal;
         }
         // A channel that is closed and empty stays so, and says which way it ended by throwing.
-        if (demand.get() > 0 || (sourceClosed && source.size() == 0)) {
+        if (demand.get() > 0 || drained) {
             Option<? extends T> value = source.tryReceive();
             return value.isDefined() ? value : valueOrStir.sync();
         }
-        if (sourceClosed) {
-            stirred.take();
-        } else {
-            sourceClosed = Event.select(
-                    stirred.takeEvent().as(false), source.closedEvent().as(true));
-        }
+        drained = Event.select(
+                stirred.takeEvent().as(false), source.drainedEvent().as(true));
         return Option.none();
     }
 

@@ -213,6 +213,7 @@ public final class Broadcast<T> implements Sender<T> {
         private final ArrayDeque<T> buffer = new ArrayDeque<>();
         private final Receive receive;
         private final Operation<Unit> closed;
+        private final Operation<Unit> drained;
         private int index;
         private long dropped;
         private @Nullable End end;
@@ -222,7 +223,8 @@ public final class Broadcast<T> implements Sender<T> {
             this.capacity = capacity;
             this.whenFull = whenFull;
             this.receive = new Receive();
-            this.closed = new Closed();
+            this.closed = new Ended("closed", Integer.MAX_VALUE);
+            this.drained = new Ended("drained", 0);
         }
 
         @Override
@@ -248,6 +250,11 @@ public final class Broadcast<T> implements Sender<T> {
         @Override
         public Event<Unit> closedEvent() {
             return closed.event(UNIT);
+        }
+
+        @Override
+        public Event<Unit> drainedEvent() {
+            return drained.event(UNIT);
         }
 
         @Override
@@ -320,6 +327,7 @@ public final class Broadcast<T> implements Sender<T> {
             }
             receive.signal();
             closed.signal();
+            drained.signal();
         }
 
         private boolean holdsUp() {
@@ -333,14 +341,17 @@ public final class Broadcast<T> implements Sender<T> {
             }
         }
 
-        private final class Closed extends Operation<Unit> {
-            Closed() {
-                super(broadcast.monitor, "closed");
+        private final class Ended extends Operation<Unit> {
+            private final int mostLeft;
+
+            Ended(String name, int mostLeft) {
+                super(broadcast.monitor, name);
+                this.mostLeft = mostLeft;
             }
 
             @Override
             protected boolean ready() {
-                return end != null;
+                return end != null && buffer.size() <= mostLeft;
             }
 
             @Override
@@ -369,6 +380,9 @@ public final class Broadcast<T> implements Sender<T> {
                                     : ".");
                 }
                 stopHoldingUp();
+                if (end != null) {
+                    drained.signal();
+                }
                 if (!(most instanceof Integer max)) {
                     return buffer.removeFirst();
                 }

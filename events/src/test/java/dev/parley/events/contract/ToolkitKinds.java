@@ -30,6 +30,12 @@ final class ToolkitKinds {
             Channel<String> channel = Channel.rendezvous();
             return lasting(channel.closedEvent(), UNIT, channel::close);
         });
+        kinds.put("drained", () -> {
+            Channel<String> channel = Channel.buffered(1);
+            channel.send("v");
+            channel.close();
+            return lasting(channel.drainedEvent(), UNIT, channel::tryReceive);
+        });
         kinds.put("IVar read", () -> {
             IVar<String> variable = new IVar<>();
             return lasting(variable.readEvent(), "v", () -> variable.put("v"));
@@ -67,6 +73,10 @@ final class ToolkitKinds {
         kinds.put("broadcast closed", () -> {
             Broadcast<String> broadcast = new Broadcast<>(1);
             return lasting(broadcast.subscribe().closedEvent(), UNIT, broadcast::close);
+        });
+        kinds.put("broadcast drained", () -> {
+            Broadcast<String> broadcast = new Broadcast<>(1);
+            return lasting(broadcast.subscribe().drainedEvent(), UNIT, broadcast::close);
         });
         kinds.put("flow receive", () -> {
             SubmissionPublisher<String> publisher = new SubmissionPublisher<>(Runnable::run, 1);

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.events.Channel;
+import dev.parley.events.Receiver;
+import dev.parley.events.Unit;
 import dev.parley.events.fixture.Running;
 import dev.parley.events.fixture.Uncaught;
 import dev.parley.events.sync.Broadcast;
+import dev.parley.events.sync.IVar;
 import dev.parley.events.task.Task;
 import dev.parley.handler.host.TestHost;
 import java.io.IOException;
@@ -18,6 +21,8 @@ import java.util.concurrent.SubmissionPublisher;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(Uncaught.class)
 class FlowsTest {
@@ -50,6 +55,42 @@ class FlowsTest {
             subscriber.subscription.request(1);
             Task.sleep(ofNanos(1));
             assertThat(subscriber.signals).containsExactly(0, 1, 2, "complete");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSubscriberWithNoDemandHearsOfTheEndWhenOthersDrainTheSource(boolean failed) {
+        TestHost.explore(20, () -> {
+            Channel<Integer> channel = filled(3);
+            Broadcast<Integer> broadcast = new Broadcast<>(3);
+            Receiver<Integer> subscription = broadcast.subscribe();
+            FlowReceiver<Integer> flow = new FlowReceiver<>(3);
+            IntStream.range(0, 3).forEach(broadcast::trySend);
+            IntStream.range(0, 3).forEach(flow::onNext);
+            IOException cause = new IOException();
+            if (failed) {
+                channel.fail(cause);
+                broadcast.fail(cause);
+                flow.onError(cause);
+            } else {
+                channel.close();
+                broadcast.close();
+                flow.onComplete();
+            }
+            for (Receiver<Integer> source : List.of(channel, subscription, flow)) {
+                Recorder idle = new Recorder();
+                Flows.publisher(source).subscribe(idle);
+                source.receive();
+                if (source != flow) {
+                    // A wait on a flow is a wait on the outside, for which virtual time stands still.
+                    Task.sleep(ofNanos(1));
+                }
+                assertThat(idle.signals).isEmpty();
+                source.receiveBatch(2);
+                idle.ended.read();
+                assertThat(idle.signals).containsExactly(failed ? cause : "complete");
+            }
         });
     }
 
@@ -158,6 +199,7 @@ class FlowsTest {
 
     private static final class Recorder implements Flow.Subscriber<Integer> {
         final List<Object> signals = new ArrayList<>();
+        final IVar<Unit> ended = new IVar<>();
         Flow.Subscription subscription;
 
         @Override
@@ -173,11 +215,13 @@ class FlowsTest {
         @Override
         public void onError(Throwable failure) {
             signals.add(failure);
+            ended.put(Unit.UNIT);
         }
 
         @Override
         public void onComplete() {
             signals.add("complete");
+            ended.put(Unit.UNIT);
         }
     }
 }
