@@ -5,6 +5,7 @@ import dev.parley.handler.Environment;
 import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait;
+import dev.parley.handler.internal.WaitingPolicy;
 import io.vavr.control.Option;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class BlockingSync {
     /** What a sync that commits nothing yields. */
     static final Object NOTHING = new Object();
-
-    /** From this width up, looking again for a while is cheaper than offering to every leaf. */
-    private static final int WIDE = 4;
 
     private BlockingSync() {}
 
@@ -105,13 +103,29 @@ public final class BlockingSync {
         Environment random = record.environment();
         Plan plan = sync.plan;
         int first = sync.pickFirst(random);
-        if (first == Plan.NONE
-                && plan.size() >= WIDE
-                && plan.isUniform()
-                && sync.nanos() > 0
-                && record.lingerIfFree(plan, 1 + plan.size() / 16)) {
-            first = sync.pickFirst(random);
+        if (first == Plan.NONE && plan.leavesAPick() && sync.nanos() > 0) {
+            Look look = new Look(plan, random);
+            record.lookAgain(look, 1 + plan.size() / 16);
+            first = look.picked;
         }
         sync.offerAll(first, random);
+    }
+
+    /** Looking again for a while is cheaper than offering to every leaf. Confined to one thread. */
+    private static final class Look implements WaitingPolicy.Probe {
+        private final Plan plan;
+        private final Environment random;
+        int picked = Plan.NONE;
+
+        Look(Plan plan, Environment random) {
+            this.plan = plan;
+            this.random = random;
+        }
+
+        @Override
+        public boolean isReady() {
+            picked = plan.pickReady(random);
+            return picked != Plan.NONE;
+        }
     }
 }

@@ -2,7 +2,7 @@ package dev.parley.events.engine;
 
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Unit;
-import dev.parley.handler.internal.SpinLock;
+import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait.Meeting;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
  *       they belong to one sync. None waits on a closed channel.
  *   <li>A value moves only together with a successful claim of each sync concerned, under the lock. Waiters are
  *       woken after unlocking. A sync that nobody else can reach yet needs no claim until then.
+ *   <li>A hatch is the head of its side's queue. Nobody serves it once the channel is closed; its occupant finds
+ *       that out on leaving.
  *   <li>A waiter whose sync has gone another way is removed by whoever comes first, a partner or its owner.
  * </ul>
  *
  * <p>Lock order: a channel, then an event set, then the words of syncs. No two channels are ever locked at once.
  */
-abstract class ChannelCore extends SpinLock {
+abstract class ChannelCore extends Hatches {
     /** After a collision, staying away for so many spins lets the other side fill or drain the buffer in one run. */
     private final byte stayAway;
 
@@ -51,10 +53,31 @@ abstract class ChannelCore extends SpinLock {
     }
 
     /** Makes the branch on which a plain send or receive waits. */
-    abstract Branch plainWait(boolean sending);
+    abstract Branch plainWait(int headStart);
 
     /** Is called, under no lock, after an operation on a closed channel, which may have drained it. */
     abstract void announceEnd();
+
+    /**
+     * Does a plain send of the item, or a receive if that is null.
+     *
+     * @return its result; or else the stay or the branch to wait on, or null if it may not wait
+     */
+    final @Nullable Object exchange(@Nullable Object item, boolean mayWait) {
+        boolean sending = item != null;
+        // Kept apart, and small, because most operations find nobody to claim or to tell.
+        if (hasNobodyToWake(sending)) {
+            lock(stayAway);
+            try {
+                if (hasNobodyToWake(sending)) {
+                    return readyAlone(sending) ? proceedAlone(item, null) : mayWait ? standBy(item) : null;
+                }
+            } finally {
+                unlock();
+            }
+        }
+        return exchange(item, null, mayWait ? 1 : 0);
+    }
 
     /**
      * Sends or receives if it can, and otherwise queues up.
@@ -62,7 +85,7 @@ abstract class ChannelCore extends SpinLock {
      * @param item what to send, or null to receive
      * @param self the branch to commit or to queue, or null for a plain operation, which has none until it waits
      * @param most how many values a branch may receive; for a plain operation, zero means that it must not wait
-     * @return for a plain operation: its result, the branch that it must wait on, or null if it must not wait
+     * @return for a plain operation: its result, what it must wait on, or null if it must not wait
      */
     final @Nullable Object exchange(@Nullable Object item, @Nullable Branch self, int most) {
         boolean sending = item != null;
@@ -76,7 +99,7 @@ abstract class ChannelCore extends SpinLock {
             partner = meetPartner(item, contested);
             if (partner == null) {
                 if (!readyAlone(sending)) {
-                    return enqueue(item, self != null || most == 0 ? self : plainWait(sending));
+                    return self != null ? enqueue(item, self) : most > 0 ? standBy(item) : null;
                 }
                 result = proceedAlone(item, contested);
             } else if (partner == self) {
@@ -105,6 +128,26 @@ abstract class ChannelCore extends SpinLock {
             announceEnd();
         }
         return result;
+    }
+
+    /** Ends a stay that has spun in vain. Gives the result after all, or else a branch at the head of the queue. */
+    final Object moveToQueue(@Nullable Object item) {
+        boolean sending = item != null;
+        lock();
+        try {
+            Object result = leaveHatch(sending);
+            if (result != null) {
+                return result;
+            }
+            if (closed != null) {
+                return sending ? closed.send : closed.receive;
+            }
+            Branch branch = enqueue(item, plainWait(0));
+            setHead(sending, branch);
+            return branch;
+        } finally {
+            unlock();
+        }
     }
 
     final void withdraw(boolean sending, Branch branch) {
@@ -180,11 +223,11 @@ abstract class ChannelCore extends SpinLock {
     /**
      * Gives the first waiter of the other kind its result, and claims self along with it.
      *
-     * @return that waiter, which has yet to be woken; null if there is none; or self, if that has gone another way
+     * @return that waiter, which has yet to be woken; null if there is none, or the hatch comes first; or self, if that has gone another way
      */
     private @Nullable Branch meetPartner(@Nullable Object item, @Nullable Branch self) {
         boolean sending = item != null;
-        Branch waiter = sending ? receivers : senders;
+        Branch waiter = waitsAtHatch(!sending) ? null : sending ? receivers : senders;
         while (waiter != null && closed == null) {
             Object theirs = item == null ? Unit.UNIT : buffer == null ? item : buffer.oldestOr(item);
             Branch behind = waiter.behind(sending ? receivers : senders);
@@ -207,18 +250,26 @@ abstract class ChannelCore extends SpinLock {
         return null;
     }
 
-    private boolean readyAlone(boolean sending) {
-        return closed != null || (buffer != null && (sending ? buffer.accepts() : buffer.size() > 0));
+    private boolean hasNobodyToWake(boolean sending) {
+        return (sending ? receivers : senders) == null && closed == null;
     }
 
-    /** Uses the buffer, or meets the close. Gives null if self has gone another way. */
-    @SuppressWarnings("NullAway") // It is ready, so a channel that is not closed has a buffer.
+    private boolean readyAlone(boolean sending) {
+        return closed != null
+                || (buffer == null ? waitsAtHatch(!sending) : sending ? buffer.accepts() : buffer.size() > 0);
+    }
+
+    /** Serves the hatch, uses the buffer, or meets the close. Gives null if self has gone another way. */
+    @SuppressWarnings("NullAway") // It is ready, so only a closed channel has nothing to give.
     private @Nullable Object proceedAlone(@Nullable Object item, @Nullable Branch self) {
-        if (item != null && closed == null) {
+        if (item != null && closed == null && buffer != null) {
             buffer.reserve();
         }
         if (self != null && !self.claim()) {
             return null;
+        }
+        if (buffer == null && closed == null) {
+            return serveHatch(item);
         }
         if (item != null) {
             return closed == null ? buffer.put(item) : closed.send;
@@ -242,8 +293,8 @@ abstract class ChannelCore extends SpinLock {
             if (sender != null) {
                 claimed.add(sender);
                 values.add(trade(null, sender));
-            } else if (buffer != null && buffer.size() > 0) {
-                values.add(buffer.take());
+            } else if (closed == null ? readyAlone(false) : !isEmpty()) {
+                values.add(proceedAlone(null, null));
             } else {
                 break;
             }
@@ -251,10 +302,17 @@ abstract class ChannelCore extends SpinLock {
         return new Batch(values);
     }
 
-    private @Nullable Branch enqueue(@Nullable Object item, @Nullable Branch branch) {
-        if (branch == null) {
-            return null;
+    /** Gives a plain operation its place to wait: the hatch, if it will spin and is first in line at a rendezvous. */
+    private Object standBy(@Nullable Object item) {
+        boolean sending = item != null;
+        if (buffer != null) {
+            return enqueue(item, plainWait(buffer.headStart(sending)));
         }
+        boolean first = (sending ? senders : receivers) == null && isHatchFree(sending);
+        return first && ThreadRecord.current().willSpin() ? enterHatch(item) : enqueue(item, plainWait(0));
+    }
+
+    private Branch enqueue(@Nullable Object item, Branch branch) {
         Branch head = item != null ? senders : receivers;
         Branch tail = head == null || branch.leader == branch ? null : head.prev;
         if (tail != null && tail.leader == branch.leader) {

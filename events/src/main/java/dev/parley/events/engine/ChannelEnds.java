@@ -98,8 +98,8 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     }
 
     @Override
-    Branch plainWait(boolean sending) {
-        return new PlainWait(this, buffer == null ? 0 : buffer.headStart(sending));
+    Branch plainWait(int headStart) {
+        return new PlainWait(this, headStart);
     }
 
     @Override
@@ -116,17 +116,19 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     /** Sends or receives, waiting interruptibly. If the time runs out it gives {@link BlockingSync#NOTHING}. */
     @SuppressWarnings("NullAway") // An operation that may wait always has a result.
     Object perform(@Nullable Object item, long nanos) throws InterruptedException {
-        ThreadRecord record = ThreadRecord.current();
-        if (record.needsCheckpoint()) {
-            record.checkpoint(() -> operation(item != null), true);
+        if (!ThreadRecord.isCallerPlain()) {
+            ThreadRecord.current().checkpoint(() -> operation(item != null), true);
         }
-        Object result = exchange(item, null, 1);
+        Object result = exchange(item, true);
+        if (result instanceof Stay stay) {
+            result = ThreadRecord.current().spin(stay, 1) ? leaveHatch(item != null) : moveToQueue(item);
+        }
         if (!(result instanceof PlainWait wait)) {
             return valueOf(result);
         }
         boolean resumed = false;
         try {
-            resumed = record.await(wait, true, nanos);
+            resumed = ThreadRecord.current().await(wait, true, nanos);
         } finally {
             if (!resumed) {
                 withdraw(item != null, wait);
@@ -136,11 +138,10 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     }
 
     private @Nullable Object attempt(@Nullable Object item) {
-        ThreadRecord record = ThreadRecord.current();
-        if (record.needsCheckpoint()) {
-            record.announce(() -> "try to " + operation(item != null));
+        if (!ThreadRecord.isCallerPlain()) {
+            ThreadRecord.current().announce(() -> "try to " + operation(item != null));
         }
-        return exchange(item, null, 0);
+        return exchange(item, false);
     }
 
     private void end(@Nullable Throwable cause) {

@@ -4,14 +4,13 @@ import dev.parley.events.Event;
 import dev.parley.events.Primitive;
 import dev.parley.handler.Environment;
 import dev.parley.handler.internal.Failures;
-import dev.parley.handler.internal.WaitingPolicy;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An event with its guards run and its choices flattened into a row of leaves. Immutable, so syncs may share it. */
-final class Plan implements WaitingPolicy.Probe {
+final class Plan {
     static final int NONE = -1;
 
     /** Each is a primitive under any number of wraps. */
@@ -71,9 +70,9 @@ final class Plan implements WaitingPolicy.Probe {
         return (Primitive<Object>) primitives[leaf];
     }
 
-    /** Tells whether any ready leaf may win, whatever the others are doing. */
-    boolean isUniform() {
-        return !ordered && tree == null;
+    /** Tells whether there are several leaves, of which any that is ready may win, whatever the others are doing. */
+    boolean leavesAPick() {
+        return leaves.length > 1 && !ordered && tree == null;
     }
 
     /** Picks uniformly among the leaves that look ready, taking no lock. */
@@ -94,16 +93,6 @@ final class Plan implements WaitingPolicy.Probe {
             }
         }
         return picked;
-    }
-
-    @Override
-    public boolean isReady() {
-        for (int leaf = 0; leaf < leaves.length; leaf++) {
-            if (looksReady(leaf)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Draws the order in which to make the offers, or gives null for left to right. The first that is ready wins. */

@@ -52,7 +52,7 @@ final class Sync extends Leaf<Object> {
 
     /** Picks a leaf that is worth offering first, if the plan has a choice and no priorities. */
     int pickFirst(Environment random) {
-        return plan.size() > 1 && plan.isUniform() ? plan.pickReady(random) : Plan.NONE;
+        return plan.leavesAPick() ? plan.pickReady(random) : Plan.NONE;
     }
 
     /** Gives how long to wait before timing out. */

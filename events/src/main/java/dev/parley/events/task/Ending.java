@@ -15,10 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> its result
  */
-final class Ending<T> extends Latch<Outcome<T>> {
+abstract class Ending<T> extends Latch<Outcome<T>> {
     private static final int MAX_CAUSES = 8;
-
-    private final String kind;
 
     /** Whether a joiner or watcher has had the failure. Set once, by anyone. */
     private volatile boolean heard;
@@ -26,9 +24,8 @@ final class Ending<T> extends Latch<Outcome<T>> {
     /** Where a frame or test host keeps the failure until it is heard. Written before the outcome is set. */
     private @Nullable Roster roster;
 
-    Ending(String kind, String name) {
+    Ending(String name) {
         super(name);
-        this.kind = kind;
     }
 
     /** Tells a failure from the way in which code that was told to stop does so. */
@@ -74,12 +71,15 @@ final class Ending<T> extends Latch<Outcome<T>> {
         };
     }
 
+    /** Says what it is that ends. */
+    abstract String kind();
+
     String name() {
         return super.toString();
     }
 
     String subject() {
-        return kind + " '" + name() + "'";
+        return kind() + " '" + name() + "'";
     }
 
     @Override

@@ -99,7 +99,7 @@ public final class Manager<S> implements AutoCloseable {
     @Override
     public void close() {
         loop.stop();
-        if (!loop.ending.isSet() && !loop.isRunningHere() && Suspension.canSuspend()) {
+        if (!loop.ended.isSet() && !loop.isRunningHere() && Suspension.canSuspend()) {
             loop.ended.syncUninterruptibly();
         }
     }

@@ -47,7 +47,12 @@ final class ManagerLoop<S> {
             Predicate<? super S> until,
             ThrowingConsumer<? super S, ?> onStop,
             List<Sender<?>> owned) {
-        this.ending = new Ending<>("manager", name);
+        this.ending = new Ending<>(name) {
+            @Override
+            String kind() {
+                return "manager";
+            }
+        };
         this.ended = new Latch<>(ending);
         this.state = initial;
         this.step = step;
@@ -57,7 +62,7 @@ final class ManagerLoop<S> {
     }
 
     void startTask() {
-        Task<S> task = new Task<>(ending.name());
+        TaskRun<S> task = new TaskRun<>(ending.name());
         stopper = task::cancel;
         task.start(Suspension.environment(), this::loop, this::endAndAnnounce);
     }

@@ -35,8 +35,8 @@ public final class Scope implements AutoCloseable {
     private final Environment environment = Suspension.environment();
     private final Thread owner = Thread.currentThread();
     private final @Nullable CooperativeDriver driver;
-    private final Set<Task<?>> running = new LinkedHashSet<>();
-    private final Map<Task<?>, Throwable> failures = new LinkedHashMap<>();
+    private final Set<TaskRun<?>> running = new LinkedHashSet<>();
+    private final Map<TaskRun<?>, Throwable> failures = new LinkedHashMap<>();
     private @Nullable Latch<Unit> idle;
     private @Nullable Throwable thrownByJoin;
     private boolean cancelled;
@@ -79,7 +79,7 @@ public final class Scope implements AutoCloseable {
      * @throws IllegalStateException if the scope is closed
      */
     public <T> Task<T> spawn(String name, Callable<? extends T> body) {
-        Task<T> task = new Task<>(notNull(name, "spawn", "name"));
+        TaskRun<T> task = new TaskRun<>(notNull(name, "spawn", "name"));
         notNull(body, "spawn", "body");
         admit(task);
         try {
@@ -88,7 +88,7 @@ public final class Scope implements AutoCloseable {
             end(task, new Outcome.Cancelled<>());
             throw notStarted;
         }
-        return task;
+        return new Task<>(task);
     }
 
     /**
@@ -126,12 +126,12 @@ public final class Scope implements AutoCloseable {
 
     /** Cancels every task, and each that is spawned later. It does not wait. */
     public void cancel() {
-        List<Task<?>> victims;
+        List<TaskRun<?>> victims;
         synchronized (this) {
             victims = cancelled ? List.of() : new ArrayList<>(running);
             cancelled = true;
         }
-        victims.forEach(Task::cancel);
+        victims.forEach(TaskRun::cancel);
     }
 
     /**
@@ -161,9 +161,9 @@ public final class Scope implements AutoCloseable {
         throwIfAny(trouble == null ? failure : Failures.combine(failure, trouble));
     }
 
-    private synchronized void admit(Task<?> task) {
+    private synchronized void admit(TaskRun<?> task) {
         if (closed) {
-            throw new IllegalStateException("Cannot spawn " + task + ": its scope is closed. Open another.");
+            throw new IllegalStateException("Cannot spawn " + task.subject() + ": its scope is closed. Open another.");
         }
         if (cancelled) {
             task.cancel();
@@ -174,18 +174,18 @@ public final class Scope implements AutoCloseable {
         running.add(task);
     }
 
-    private <T> void end(Task<T> task, Outcome<T> outcome) {
+    private <T> void end(TaskRun<T> task, Outcome<T> outcome) {
         if (outcome instanceof Outcome.Failed<T> failed) {
             boolean kept = keep(task, failed.cause());
             // The ending first, so that a choice among the tasks' ends yields the failure and not a cancellation.
             if (kept) {
-                task.ending().set(outcome);
+                task.set(outcome);
             } else {
-                task.ending().announce(outcome);
+                task.announce(outcome);
             }
             cancel();
         } else {
-            task.ending().set(outcome);
+            task.set(outcome);
         }
         Latch<Unit> reached = null;
         synchronized (this) {
@@ -200,7 +200,7 @@ public final class Scope implements AutoCloseable {
         }
     }
 
-    private synchronized boolean keep(Task<?> task, Throwable failure) {
+    private synchronized boolean keep(TaskRun<?> task, Throwable failure) {
         if (!closed) {
             failures.put(task, failure);
         }
@@ -235,8 +235,8 @@ public final class Scope implements AutoCloseable {
     private synchronized @Nullable Throwable failureForClose() {
         closed = true;
         Throwable first = null;
-        for (Map.Entry<Task<?>, Throwable> failed : failures.entrySet()) {
-            if (!failed.getKey().ending().wasHeard()) {
+        for (Map.Entry<TaskRun<?>, Throwable> failed : failures.entrySet()) {
+            if (!failed.getKey().wasHeard()) {
                 first = Failures.combine(first, failed.getValue());
             }
         }
@@ -245,7 +245,7 @@ public final class Scope implements AutoCloseable {
     }
 
     private synchronized void refuseOwnTask(String operation) {
-        if (Thread.currentThread() != owner && running.stream().anyMatch(Task::isCaller)) {
+        if (Thread.currentThread() != owner && running.stream().anyMatch(TaskRun::isCaller)) {
             throw new IllegalStateException(
                     "Cannot " + operation + " a scope from one of its own tasks, which would wait for itself."
                             + " Use cancel(), or a scope of the task's own.");

@@ -6,15 +6,11 @@ import dev.parley.events.Event;
 import dev.parley.events.ThrowingRunnable;
 import dev.parley.events.ThrowingSupplier;
 import dev.parley.events.Unit;
-import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Abandonable;
 import dev.parley.handler.internal.ThreadRecord;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Code that runs beside its caller: on a virtual thread, or as the installed host sees fit.
@@ -25,20 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param <T> its result
  */
 public final class Task<T> {
-    // Invariant: cancel() writes `cancelled` and then reads `record`; the body does the reverse before it starts. So
-    // one of them sees the other.
+    private final TaskRun<T> run;
 
-    private final Ending<T> ending;
-
-    /** Set while the body runs, by the task itself. */
-    private volatile @Nullable ThreadRecord record;
-
-    /** Set once, by anyone. */
-    private volatile boolean cancelled;
-
-    /** Makes a task that has not started. */
-    Task(String name) {
-        ending = new Ending<>("task", name);
+    Task(TaskRun<T> run) {
+        this.run = run;
     }
 
     /**
@@ -50,9 +36,9 @@ public final class Task<T> {
      * @return the task
      */
     public static <T> Task<T> spawn(String name, Callable<? extends T> body) {
-        Task<T> task = new Task<>(notNull(name, "spawn", "name"));
-        task.start(Suspension.environment(), notNull(body, "spawn", "body"), task.ending::announce);
-        return task;
+        TaskRun<T> run = new TaskRun<>(notNull(name, "spawn", "name"));
+        run.start(Suspension.environment(), notNull(body, "spawn", "body"), null);
+        return new Task<>(run);
     }
 
     /**
@@ -159,7 +145,7 @@ public final class Task<T> {
      * @return the event
      */
     public Event<T> joinEvent() {
-        return doneEvent().wrap(ending::result);
+        return doneEvent().wrap(run::result);
     }
 
     /**
@@ -168,7 +154,7 @@ public final class Task<T> {
      * @return an event that yields how it ended
      */
     public Event<Outcome<T>> doneEvent() {
-        return ending.heardEvent();
+        return run.heardEvent();
     }
 
     /**
@@ -176,39 +162,12 @@ public final class Task<T> {
      * task that has not begun never will; one that returns all the same keeps its result.
      */
     public void cancel() {
-        cancelled = true;
-        ThreadRecord running = record;
-        if (running != null) {
-            running.cancel();
-        }
+        run.cancel();
     }
 
     @Override
     public String toString() {
-        return ending.subject();
-    }
-
-    /** Starts the body. However it ends, even unrun, {@code onEnd} is told once, and must settle {@link #ending}. */
-    void start(Environment environment, Callable<? extends T> body, Consumer<Outcome<T>> onEnd) {
-        environment.start(ending.name(), new Abandonable() {
-            @Override
-            public void run() {
-                onEnd.accept(perform(body));
-            }
-
-            @Override
-            public void abandon() {
-                onEnd.accept(new Outcome.Cancelled<>());
-            }
-        });
-    }
-
-    Ending<T> ending() {
-        return ending;
-    }
-
-    boolean isCaller() {
-        return record == ThreadRecord.current();
+        return run.subject();
     }
 
     static Callable<Unit> returningUnit(ThrowingRunnable<?> body) {
@@ -217,17 +176,5 @@ public final class Task<T> {
             body.run();
             return Unit.UNIT;
         };
-    }
-
-    private Outcome<T> perform(Callable<? extends T> body) {
-        ThreadRecord self = ThreadRecord.current();
-        record = self;
-        try {
-            return cancelled || self.isDoomed() ? new Outcome.Cancelled<>() : new Outcome.Success<>(body.call());
-        } catch (Throwable thrown) {
-            return Ending.outcomeOf(thrown, cancelled || self.isDoomed());
-        } finally {
-            record = null;
-        }
     }
 }

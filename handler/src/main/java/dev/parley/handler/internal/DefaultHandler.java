@@ -58,19 +58,17 @@ abstract sealed class DefaultHandler extends WaitingPolicy implements Runnable p
         interruptsSetAside--;
     }
 
+    /** Lingers, and then asks to be woken. Returns false if the wait is settled by then. */
+    final boolean mustSleep(Wait wait) {
+        return !linger(wait, 1) && wait.watch(this);
+    }
+
     /** Returns once {@code wait} is settled. An interrupt aborts {@code interruptible}, and stays set. */
     final void block(Wait wait, @Nullable Wait interruptible, long nanos, @Nullable Family family) {
-        if (linger(wait, 1) || !wait.watch(this)) {
+        if (!mustSleep(wait)) {
             return;
         }
         Family sources = family != null && family.hasSources() ? family : null;
-        if (nanos == Wait.FOREVER && sources == null && !wait.named()) {
-            // The usual sleep, kept apart so that a sleeping virtual thread has the least stack to save.
-            LockSupport.park(wait);
-            if (wait.isSettled()) {
-                return;
-            }
-        }
         String name = thread.getName();
         String waitingName = wait.named() ? name + " [" + wait.operation() + "]" : null;
         if (waitingName != null) {

@@ -5,6 +5,7 @@ import dev.parley.handler.Environment;
 import dev.parley.handler.Strand;
 import dev.parley.handler.host.Coroutine;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadRecord extends DefaultHandler implements Strand {
     @SuppressWarnings("ThreadLocalUsage")
     private static final ThreadLocal<ThreadRecord> CURRENT = new ThreadLocal<>();
+
+    /** Two busy threads that share a place among the plain ones do not take it from each other every time. */
+    private static final int MISSES_PER_RETURN = 16;
 
     private final @Nullable Coroutine coroutine;
 
@@ -47,6 +51,12 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Those that have been dealt with already. A host reads this only while the coroutine is paused. */
     private int interruptsHeldByParks;
 
+    /** Learns apart from the waits: two choices that only look never see each other, though their offers meet at once. */
+    private @Nullable WaitingPolicy looking;
+
+    /** Counts the times that the thread was missing from {@link PlainThreads}. */
+    private byte misses;
+
     private @Nullable Family family;
     private @Nullable Trampoline trampoline;
 
@@ -59,6 +69,12 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     public static ThreadRecord current() {
         ThreadRecord record = CURRENT.get();
         return record != null ? record : new ThreadRecord(Thread.currentThread(), null).bind();
+    }
+
+    /** Tells quickly whether the caller can do without {@link #checkpoint}. */
+    public static boolean isCallerPlain() {
+        Thread caller = Thread.currentThread();
+        return (PlainThreads.has(caller) || current().joinPlainThreads()) && !caller.isInterrupted();
     }
 
     /** Makes the record of a new coroutine, which inherits the installation and the sources. */
@@ -133,7 +149,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     /** Tells whether {@link #checkpoint} has anything to do; a hot path asks this before it builds a description. */
     public boolean needsCheckpoint() {
-        return innermost != null || cancelled || doomed || thread.isInterrupted();
+        return !isPlain() || thread.isInterrupted();
     }
 
     /** Lets the host switch tasks before a sync. */
@@ -158,9 +174,19 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
         }
     }
 
-    /** Waits briefly for a probe that costs so many spins, if the thread has no host that could use the time. */
-    public boolean lingerIfFree(Probe probe, int cost) {
-        return innermost == null && !threadless() && linger(probe, cost);
+    /** Tells whether the thread's next wait would begin with a spin. */
+    public boolean willSpin() {
+        return spinsNext() && mayLinger();
+    }
+
+    /** Waits briefly, before any offer is out, for a probe that costs so many spins. */
+    public void lookAgain(Probe probe, int cost) {
+        if (mayLinger()) {
+            if (looking == null) {
+                looking = new WaitingPolicy(thread);
+            }
+            looking.linger(probe, cost);
+        }
     }
 
     /**
@@ -169,7 +195,11 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
      * @return true if it was resumed, false if it timed out
      */
     public boolean await(Wait wait, boolean interruptible, long nanos) throws InterruptedException {
-        return await(installation(), wait, interruptible, nanos);
+        // The usual sleep, kept shallow so that a sleeping virtual thread has the least stack to save.
+        if (nanos == Wait.FOREVER && family == null && !doomed && mayLinger() && !wait.named() && mustSleep(wait)) {
+            LockSupport.park(wait);
+        }
+        return wait.isResumed() || await(installation(), wait, interruptible, nanos);
     }
 
     /** Does the same through a given installation, or through none. */
@@ -211,6 +241,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
         synchronized (this) {
             boolean again = cancelled;
             cancelled = true;
+            PlainThreads.remove(thread);
             if (again || shields > 0) {
                 return;
             }
@@ -240,6 +271,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Makes this coroutine's later waits throw {@link CancellationException}. */
     public void doom() {
         doomed = true;
+        PlainThreads.remove(thread);
     }
 
     /** Tells whether this coroutine has been told to unwind. */
@@ -273,6 +305,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     void enter(Installation installation) {
         innermost = installation;
+        PlainThreads.remove(thread);
     }
 
     /** Forgets installations that have ended, so that the thread is back on the fast path. */
@@ -290,6 +323,25 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
             block(wait, null, Wait.FOREVER, family);
         }
         return false;
+    }
+
+    private boolean isPlain() {
+        return innermost == null && !cancelled && !doomed;
+    }
+
+    private boolean joinPlainThreads() {
+        if (isPlain() && ++misses % MISSES_PER_RETURN == 0) {
+            PlainThreads.add(thread);
+            if (!isPlain()) {
+                PlainThreads.remove(thread);
+            }
+        }
+        return isPlain();
+    }
+
+    /** A host could use the time, and a borrowed thread has none to spare. */
+    private boolean mayLinger() {
+        return innermost == null && !threadless();
     }
 
     private void awaitUnderHost(@Nullable Installation host, Wait wait, boolean interruptible, long nanos) {

@@ -9,13 +9,22 @@ import java.util.concurrent.locks.LockSupport;
  * <p>Sleeping is dear only when it idles a core, which then has to be woken. A yield that comes back late shows that the
  * cores have other work, so the thread sleeps at once for its next waits: the later, the more of them.
  *
- * <p>Every field is confined to that thread. Every spin is bounded, because virtual threads are not time-sliced.
+ * <p>Every instance field is confined to that thread, and is small because there may be a million threads. Every spin is bounded, because virtual threads are not time-sliced.
  */
 public sealed class WaitingPolicy permits DefaultHandler {
     private static final boolean MULTICORE = Runtime.getRuntime().availableProcessors() > 1;
     private static final int VIRTUAL_SPINS = 64;
     private static final int PLATFORM_SPINS = 256;
     private static final int MAX_SKIPS = 255;
+
+    /**
+     * How many failed spins a platform thread lets pass, earning one back with each success. Once a crowd of them has
+     * taken to yielding, no two are ever spinning together; while they sleep instead, the crowd thins out.
+     */
+    private static final int PLATFORM_GRACE = 100;
+
+    /** So many skips in a row show a crowd that a new virtual thread need not discover for itself. */
+    private static final int CROWD = 32;
 
     private static final int MAX_YIELDS = 32;
 
@@ -34,15 +43,31 @@ public sealed class WaitingPolicy permits DefaultHandler {
     private static final int BACK_OFF_YIELDS = 64;
     private static final long BACK_OFF_NANOS = 50_000;
 
+    /** How many more new virtual threads are to start out sleeping. A racy hint. */
+    private static int newcomersToWarn;
+
     private final boolean virtual;
-    private int spinPenalty;
-    private int spinsToSkip;
-    private int yieldPenalty;
-    private int yieldsToSkip;
-    private int yields;
+
+    /** Below zero while there is grace left. */
+    private short spinPenalty;
+
+    private short spinsToSkip;
+    private short yieldPenalty;
+    private short yieldsToSkip;
+    private byte yields;
 
     WaitingPolicy(Thread thread) {
         virtual = thread.isVirtual();
+        int toWarn = newcomersToWarn;
+        if (!virtual) {
+            spinPenalty = (short) -PLATFORM_GRACE;
+        } else if (toWarn > 0) {
+            newcomersToWarn = toWarn - 1;
+            spinPenalty = MAX_SKIPS;
+            spinsToSkip = MAX_SKIPS;
+            yieldPenalty = MAX_SKIPS;
+            yieldsToSkip = MAX_SKIPS;
+        }
     }
 
     /** Something that a thread can look at again and again without side effects. */
@@ -85,16 +110,11 @@ public sealed class WaitingPolicy permits DefaultHandler {
 
     /** Waits briefly for the probe, whose cost in spins is given. Returns false if it is time to sleep. */
     boolean linger(Probe probe, int cost) {
+        if (spinsNext() && spin(probe, cost)) {
+            return true;
+        }
         if (spinsToSkip > 0) {
             spinsToSkip--;
-        } else if (MULTICORE) {
-            if (spin(probe, cost)) {
-                return true;
-            }
-            if (!virtual) {
-                // The partner may be queued on this very core. Yielding would keep it there; a sleep lets it move.
-                return false;
-            }
         }
         if (yieldsToSkip > 0) {
             yieldsToSkip--;
@@ -103,17 +123,26 @@ public sealed class WaitingPolicy permits DefaultHandler {
         return yieldFor(probe);
     }
 
-    private boolean spin(Probe probe, int cost) {
+    final boolean spinsNext() {
+        return MULTICORE && spinsToSkip == 0;
+    }
+
+    /** Spins for a probe that costs so many spins. If that is in vain, the rest of this wait does without. */
+    public final boolean spin(Probe probe, int cost) {
         pause(probe.headStart());
         for (int left = virtual ? VIRTUAL_SPINS : PLATFORM_SPINS; left > 0; left -= cost) {
             Thread.onSpinWait();
             if (probe.isReady()) {
-                spinPenalty /= 2;
+                spinPenalty = (short) (spinPenalty > 0 || virtual ? spinPenalty / 2 : Math.max(spinPenalty - 1, -PLATFORM_GRACE));
                 return true;
             }
         }
-        spinsToSkip = spinPenalty;
+        spinsToSkip = (short) (Math.max(spinPenalty, 0) + 1);
         spinPenalty = raised(spinPenalty);
+        if (!virtual) {
+            // The partner may be queued on this very core. Yielding would keep it there; a sleep lets it move.
+            yieldsToSkip++;
+        }
         return false;
     }
 
@@ -126,13 +155,16 @@ public sealed class WaitingPolicy permits DefaultHandler {
             long late = timed ? System.nanoTime() - start - (virtual ? VIRTUAL_YIELD_NANOS : PLATFORM_YIELD_NANOS) : 0;
             if (late > 0 || (!ready && count == MAX_YIELDS)) {
                 int crowd = Math.clamp(late / LATE_NANOS_PER_SKIP, 0, MAX_SKIPS);
-                spinsToSkip = Math.max(spinsToSkip, crowd);
-                yieldsToSkip = Math.max(yieldPenalty, crowd);
+                if (virtual && crowd > CROWD) {
+                    newcomersToWarn = crowd;
+                }
+                spinsToSkip = (short) Math.max(spinsToSkip, crowd);
+                yieldsToSkip = (short) Math.max(yieldPenalty, crowd);
                 yieldPenalty = raised(yieldsToSkip);
                 return ready;
             }
             if (ready) {
-                yieldPenalty /= 2;
+                yieldPenalty = (short) (yieldPenalty / 2);
                 return true;
             }
             if (!timed) {
@@ -142,7 +174,7 @@ public sealed class WaitingPolicy permits DefaultHandler {
         }
     }
 
-    private static int raised(int penalty) {
-        return Math.min(2 * penalty + 1, MAX_SKIPS);
+    private static short raised(int penalty) {
+        return (short) Math.min(penalty + Math.max(penalty, 0) + 1, MAX_SKIPS);
     }
 }

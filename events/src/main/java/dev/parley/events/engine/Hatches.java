@@ -1,0 +1,92 @@
+package dev.parley.events.engine;
+
+import dev.parley.events.Unit;
+import dev.parley.handler.internal.Handles;
+import dev.parley.handler.internal.SpinLock;
+import dev.parley.handler.internal.WaitingPolicy;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Room beside a rendezvous channel's lock for one sender and one receiver, while they spin. A hand-off through a hatch moves one
+ * cache line between cores, where one through a queued branch moves two.
+ *
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>A hatch goes from free to occupied to served under the lock. Only its occupant frees it: a served one at any
+ *       time, any other under the lock.
+ *   <li>An occupant is a plain send or receive that nothing else can decide, so serving it needs no claim and no
+ *       wake-up. It leaves before it yields or sleeps.
+ * </ul>
+ */
+abstract class Hatches extends SpinLock {
+    private static final VarHandle SENDER = Handles.field(MethodHandles.lookup(), "sender", Object.class);
+    private static final VarHandle RECEIVER = Handles.field(MethodHandles.lookup(), "receiver", Object.class);
+
+    /** Stands for an occupant's lack of a value: a receiver has none yet, and a served sender has none left. */
+    private static final Object EMPTY_HANDED = new Object();
+
+    /** A look any sooner would take the cache line away between a partner's two turns at the lock. */
+    private static final int HEAD_START = 2;
+
+    // What each occupant holds, or null if the hatch is free. Release stores are enough, since nobody sleeps on them.
+    private volatile @Nullable Object sender;
+    private volatile @Nullable Object receiver;
+
+    /** One stay at a hatch, which is ready once it has been served. */
+    record Stay(Hatches hatches, boolean sending) implements WaitingPolicy.Probe {
+        @Override
+        public boolean isReady() {
+            return !hatches.waitsAtHatch(sending);
+        }
+
+        @Override
+        public int headStart() {
+            return HEAD_START;
+        }
+    }
+
+    /** Tells whether an occupant of that side has yet to be served. */
+    final boolean waitsAtHatch(boolean sending) {
+        if (!sending) {
+            return receiver == EMPTY_HANDED;
+        }
+        Object held = sender;
+        return held != null && held != EMPTY_HANDED;
+    }
+
+    final boolean isHatchFree(boolean sending) {
+        return (sending ? sender : receiver) == null;
+    }
+
+    /** Occupies a free hatch to send the item, or to receive if that is null. */
+    final Stay enterHatch(@Nullable Object item) {
+        hold(item != null, item != null ? item : EMPTY_HANDED);
+        return new Stay(this, item != null);
+    }
+
+    /** Serves the occupant that waits on the other side, and gives this side's result. */
+    @SuppressWarnings("NullAway") // A waiting sender holds an item.
+    final Object serveHatch(@Nullable Object item) {
+        Object result = item != null ? Unit.UNIT : sender;
+        hold(item == null, item != null ? item : EMPTY_HANDED);
+        return result;
+    }
+
+    /** Frees the caller's hatch, and gives its result, or null if it was not served. */
+    final @Nullable Object leaveHatch(boolean sending) {
+        Object result = waitsAtHatch(sending) ? null : sending ? Unit.UNIT : receiver;
+        hold(sending, null);
+        return result;
+    }
+
+    private void hold(boolean sending, @Nullable Object held) {
+        if (sending) {
+            SENDER.setRelease(this, held);
+        } else {
+            RECEIVER.setRelease(this, held);
+        }
+    }
+}
