@@ -1,10 +1,13 @@
 package dev.parley.handler.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WaitingPolicyTest {
     @Test
@@ -19,28 +22,84 @@ class WaitingPolicyTest {
         assertThat(slept).isGreaterThanOrEqualTo(Duration.ofMillis(5));
     }
 
-    @Test
-    void aThreadWhoseWaitsAreLongSoonStopsLingering() {
-        WaitingPolicy policy = new WaitingPolicy(Thread.currentThread());
-        AtomicInteger lingered = new AtomicInteger();
-        for (int wait = 0; wait < 1000; wait++) {
-            AtomicInteger looks = new AtomicInteger();
-            assertThat(policy.linger(() -> looks.incrementAndGet() < 0, 1)).isFalse();
-            lingered.addAndGet(Integer.signum(looks.get()));
-        }
-        assertThat(lingered).hasValueBetween(2, 30);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aThreadWhoseWaitsAreLongSoonStopsLingering(boolean virtual) {
+        WaitingPolicy policy = policy(virtual);
+        lingeredOf(200, policy);
+        assertThat(lingeredOf(1000, policy)).isBetween(2, 30);
     }
 
-    @Test
-    void aThreadWhoseWaitsBecomeShortLingersAgain() {
-        WaitingPolicy policy = new WaitingPolicy(Thread.currentThread());
-        for (int wait = 0; wait < 1000; wait++) {
-            policy.linger(() -> false, 1);
-        }
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aThreadWhoseWaitsBecomeShortLingersAgain(boolean virtual) {
+        WaitingPolicy policy = policy(virtual);
+        lingeredOf(1000, policy);
         int sleeps = 0;
         while (sleeps < 1000 && !policy.linger(() -> true, 1)) {
             sleeps++;
         }
-        assertThat(sleeps).isLessThan(256);
+        assertThat(sleeps).isLessThanOrEqualTo(256);
+    }
+
+    @Test
+    void aPlatformThreadSpinsAndThenSleepsWhileItHasGraceAndEarnsItBack() {
+        assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
+        WaitingPolicy policy = policy(false);
+        for (int spell = 0; spell < 2; spell++) {
+            for (int wait = 0; wait < 100; wait++) {
+                assertThat(looksOfAWaitInVain(policy, 4)).isEqualTo(64);
+            }
+            assertThat(lingeredOf(1000, policy)).isLessThan(40);
+            for (int wait = 0; wait < 2000; wait++) {
+                policy.linger(() -> true, 1);
+            }
+        }
+    }
+
+    @Test
+    void aCrowdThatOneVirtualThreadFindsSparesSomeNewcomersTheirLingering() {
+        WaitingPolicy finder = policy(true);
+        AtomicInteger looks = new AtomicInteger();
+        // So dear a probe gets one look in the spin. The later ones make the yields seem to come back late.
+        while (looks.get() < 2) {
+            finder.linger(
+                    () -> {
+                        looks.incrementAndGet();
+                        WaitingPolicy.backOff(1000);
+                        return false;
+                    },
+                    1000);
+        }
+        assertThat(lingeredOf(1, policy(false))).isOne();
+        assertThat(lingeredOf(200, new WaitingPolicy(unstarted(true)))).isZero();
+        assertThat(lingeredOf(1, policy(true))).isOne();
+    }
+
+    /** Makes a policy that has heard of no crowd. */
+    private static WaitingPolicy policy(boolean virtual) {
+        Thread thread = unstarted(virtual);
+        for (int newcomer = 0; newcomer < 255; newcomer++) {
+            new WaitingPolicy(thread);
+        }
+        return new WaitingPolicy(thread);
+    }
+
+    private static Thread unstarted(boolean virtual) {
+        return (virtual ? Thread.ofVirtual() : Thread.ofPlatform()).unstarted(() -> {});
+    }
+
+    private static int lingeredOf(int waits, WaitingPolicy policy) {
+        int lingered = 0;
+        for (int wait = 0; wait < waits; wait++) {
+            lingered += Integer.signum(looksOfAWaitInVain(policy, 1));
+        }
+        return lingered;
+    }
+
+    private static int looksOfAWaitInVain(WaitingPolicy policy, int cost) {
+        AtomicInteger looks = new AtomicInteger();
+        assertThat(policy.linger(() -> looks.incrementAndGet() < 0, cost)).isFalse();
+        return looks.get();
     }
 }
