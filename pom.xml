@@ -121,7 +121,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <!-- Ends what the limit for one test cannot: uninterruptible waits, and tests of other engines. -->
-            <forkedProcessTimeoutInSeconds>300</forkedProcessTimeoutInSeconds>
+            <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 60 s

@@ -142,8 +142,8 @@ class TryAcquireTest {
     }
 
     /**
-     * The manager's task gets no turn here unless the caller waits, so its unread notices would keep every permit. Under
-     * kill-old each acquire and release is a notice.
+     * The manager's task gets no turn here unless the caller waits, so its unread notices would keep every permit.
+     * Under kill-old each acquire and release is a notice.
      */
     @Test
     void aCallerThatOutrunsTheManagerWaitsForItToCatchUp() throws Exception {

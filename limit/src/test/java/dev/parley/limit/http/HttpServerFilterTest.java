@@ -249,6 +249,8 @@ class HttpServerFilterTest extends AdapterContract {
         Visit holder = hold(1).getFirst();
         var waiter = send("/quick");
         awaitCounts(1, 1);
+        // A waiter that is admitted while it still has its thread needs no other.
+        eventually(this::waitersAreInLine);
         rejecting.set(true);
         holder.release();
 

@@ -34,7 +34,7 @@ abstract class JettyContract extends AdapterContract {
     private final AtomicInteger busyThreads = new AtomicInteger();
 
     int threads = 200;
-    long idleTimeoutMillis = 30_000;
+    ServerConnector connector;
     Handler handler = new Handler.Abstract() {
         @Override
         public boolean handle(Request request, Response response, Callback callback) throws IOException {
@@ -55,10 +55,9 @@ abstract class JettyContract extends AdapterContract {
         HTTP2CServerConnectionFactory http2 = new HTTP2CServerConnectionFactory(configuration);
         http2.setMaxConcurrentStreams(1_000);
         http2.setRateControlFactory(new RateControl.Factory() {});
-        ServerConnector connector = new ServerConnector(server, 0, 1, new HttpConnectionFactory(configuration), http2);
+        connector = new ServerConnector(server, 0, 1, new HttpConnectionFactory(configuration), http2);
         connector.setHost(LOOPBACK);
         connector.setAcceptQueueSize(512);
-        connector.setIdleTimeout(idleTimeoutMillis);
         server.addConnector(connector);
         LimitHandler limited = ownRefusal
                 ? new LimitHandler(limiter, JettyContract::tooMany, handler)

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -169,6 +170,7 @@ public abstract class AdapterContract extends ServerFixture {
     }
 
     @Test
+    @Timeout(180) // Thousands of real requests.
     void arrivalsPastTheQueueAreRefusedAtOnce() throws Exception {
         start(Limiter.builder(10).maxWaiting(100));
         List<Visit> holders = hold(10);

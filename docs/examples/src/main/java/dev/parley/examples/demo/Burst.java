@@ -2,6 +2,7 @@ package dev.parley.examples.demo;
 
 import dev.parley.events.task.Task;
 import dev.parley.limit.OverLimit;
+import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -60,12 +61,23 @@ final class Burst {
     private void request(String route, String path) {
         long sent = System.nanoTime();
         requests.computeIfAbsent(route, first -> new ArrayList<>()).add(Task.spawn(path, () -> {
-            HttpRequest request = HttpRequest.newBuilder(server.uri(path)).build();
-            int status =
-                    client.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
+            int status = fetch(path);
             long answered = System.nanoTime();
             long admitted = Math.min(answered, server.admittedAt(path, status == 200 ? sent : answered));
             return new Bar(sent - start, admitted - start, answered - start, status);
         }));
+    }
+
+    private int fetch(String path) throws IOException, InterruptedException {
+        try {
+            return client.send(HttpRequest.newBuilder(server.uri(path)).build(), HttpResponse.BodyHandlers.discarding())
+                    .statusCode();
+        } catch (IOException cutOff) {
+            // An eviction that comes in the middle of a response can only end the connection.
+            if (path.startsWith(DemoServer.route(OverLimit.KILL_OLD))) {
+                return 503;
+            }
+            throw cutOff;
+        }
     }
 }
