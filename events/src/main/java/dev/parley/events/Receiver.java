@@ -52,6 +52,7 @@ public interface Receiver<T> {
 
     /**
      * Describes a wait for the channel to be closed or failed, and empty, whoever empties it. It takes nothing.
+     * It follows the refusal of waiting receives, so a sync that also receives may get the refusal.
      *
      * @return the event, which does not throw
      */

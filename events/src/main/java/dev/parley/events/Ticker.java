@@ -8,8 +8,8 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Ticks at whole multiples of a period on the host's clock, so it does not drift. A late sync gets one tick at once, and
- * the others that it missed are skipped. A ticker holds no timer between syncs, and needs no closing.
+ * Ticks at whole multiples of a period on the host's clock, so it does not drift. A late sync gets one tick at once,
+ * and the others that it missed are skipped. A ticker holds no timer between syncs, and needs no closing.
  */
 public final class Ticker {
     private final Environment clock = Suspension.environment();
@@ -40,7 +40,8 @@ public final class Ticker {
     }
 
     /**
-     * Describes a wait for the next tick. Losing a choice uses none up; a tick goes to every sync that is waiting for it.
+     * Describes a wait for the next tick. Losing a choice uses none up; a tick goes to every sync that is waiting for
+     * it.
      *
      * @return an event that yields the tick's number, counted from 1, in which a gap shows skipped ticks
      */

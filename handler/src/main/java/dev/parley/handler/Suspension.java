@@ -71,8 +71,8 @@ public final class Suspension {
     }
 
     /**
-     * Tells whether the calling code only borrows this thread, as the guards of an async sync and the turns of an inline
-     * manager do. Such code may not park, and should tie nothing to the thread.
+     * Tells whether the calling code only borrows this thread, as the guards of an async sync and the turns of an
+     * inline manager do. Such code may not park, and should tie nothing to the thread.
      *
      * @return true on a borrowed thread
      */

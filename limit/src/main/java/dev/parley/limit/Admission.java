@@ -14,7 +14,8 @@ import java.time.Duration;
  * A limiter's manager, which decides who enters, and the two private channels by which it is reached.
  *
  * <p>Invariants: notices go before requests, so a request is judged knowing every release that returned before it was
- * made; one that left a spare, through the recount that the asker sends first. The manager ends when the limiter is closed and the last holder has left, or if it fails.
+ * made; one that left a spare, through the recount that the asker sends first. The manager ends when the limiter is
+ * closed and the last holder has left, or if it fails.
  */
 final class Admission {
     /** How many unread notices make a caller that walks in wait for the manager first. */

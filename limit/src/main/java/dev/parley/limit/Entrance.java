@@ -11,11 +11,11 @@ import io.vavr.control.Option;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One caller's attempt to get a place, on the caller's side of the channels. It belongs to one sync, or to a member of an
- * event set. A member misses an answer that comes while nobody syncs on the set, and asks again at the next sync.
+ * One caller's attempt to get a place, on the caller's side of the channels. It belongs to one sync, or to a member of
+ * an event set. A member misses an answer that comes while nobody syncs on the set, and asks again at the next sync.
  *
- * <p>Invariant: once it has joined the queue, the tally counts the attempt as asking until it is admitted, misses its turn
- * or gives up. The last two leave the tally under the monitor, so it is exact by the time either returns.
+ * <p>Invariant: once it has joined the queue, the tally counts the attempt as asking until it is admitted, misses its
+ * turn or gives up. The last two leave the tally under the monitor, so it is exact by the time either returns.
  */
 final class Entrance {
     private static final Event<Unit> READY = Event.always(Unit.UNIT);

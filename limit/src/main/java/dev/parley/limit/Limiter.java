@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Bounds how much work runs at once. Any thread may use it.
  *
- * <p>Every way in throws {@link LimitExceededException} for a refusal. Should the limiter's own manager fail, they throw
- * {@link IllegalStateException} with that failure as the cause.
+ * <p>Every way in throws {@link LimitExceededException} for a refusal. Should the limiter's own manager fail, they
+ * throw {@link IllegalStateException} with that failure as the cause.
  */
 public final class Limiter implements AutoCloseable {
     private final Admission admission;
@@ -179,8 +179,8 @@ public final class Limiter implements AutoCloseable {
      *
      * <p>The event is ready when the manager answers, so a poll may miss a free place; {@link #tryAcquire} does not.
      *
-     * <p>As a member of an event set it stays in the queue between syncs, like any other waiter. If its turn comes while
-     * nobody syncs on the set, the place goes to others, and the member queues again at the next sync.
+     * <p>As a member of an event set it stays in the queue between syncs, like any other waiter. If its turn comes
+     * while nobody syncs on the set, the place goes to others, and the member queues again at the next sync.
      *
      * @return an event that yields the permit; a refusal wins the choice and throws, so {@code recover} can catch it
      */

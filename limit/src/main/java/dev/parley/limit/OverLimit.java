@@ -11,8 +11,8 @@ public enum OverLimit {
     KILL_NEW,
 
     /**
-     * The oldest holder not yet evicted is told to stop, and the newcomer enters when it has left. Under steady overload
-     * this finishes nothing unless {@link Limiter.Builder#protectFor} spares young holders.
+     * The oldest holder not yet evicted is told to stop, and the newcomer enters when it has left. Under steady
+     * overload this finishes nothing unless {@link Limiter.Builder#protectFor} spares young holders.
      */
     KILL_OLD;
 

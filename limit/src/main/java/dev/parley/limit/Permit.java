@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A place in a {@link Limiter}, held until it is closed. Any thread may use it, and none of its methods waits.
  *
- * <p>A permit is tied to the thread that acquired it: an eviction interrupts that thread, and the place is taken back if
- * the thread ends. To hand it to another thread, {@link #detach} it. One acquired by an async sync starts untied.
+ * <p>A permit is tied to the thread that acquired it: an eviction interrupts that thread, and the place is taken back
+ * if the thread ends. To hand it to another thread, {@link #detach} it. One acquired by an async sync starts untied.
  */
 public final class Permit implements AutoCloseable {
     // Invariants: the lock makes interrupting the holder and untying it exclusive, so no interrupt comes after a close.
@@ -102,7 +102,8 @@ public final class Permit implements AutoCloseable {
         Strand caller = caller();
         synchronized (lock) {
             holder = caller;
-            if (evicted) {
+            // An eviction that has yet to fire its event interrupts the new holder afterwards.
+            if (eviction != null && eviction.isSet()) {
                 interruptHolder();
             }
         }

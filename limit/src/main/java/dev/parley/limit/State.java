@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the manager knows between two turns. Each change gives a new state, and some answer requests on the way.
  *
- * <p>Invariants: while a place is free there is no heir and no challenger. Only kill-old has those or lists its holders,
- * and it has at most one heir for each victim that has yet to leave.
+ * <p>Invariants: while a place is free there is no heir and no challenger. Only kill-old has those or lists its
+ * holders, and it has at most one heir for each victim that has yet to leave.
  *
  * @param active how many places are taken
  * @param holders those not yet evicted, by their number in order of entry

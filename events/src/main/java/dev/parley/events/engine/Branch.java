@@ -4,15 +4,15 @@ import dev.parley.handler.internal.Wait;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One offer of one sync, and its node in a queue of waiters. A sync's first branch is its leader, whose word decides for
- * all, so a plain send or receive is a single object.
+ * One offer of one sync, and its node in a queue of waiters. A sync's first branch is its leader, whose word decides
+ * for all, so a plain send or receive is a single object.
  *
  * <p>Invariants:
  *
  * <ul>
  *   <li>The links are guarded by the lock of the queue that holds the branch. {@code prev} is null when in none.
- *   <li>{@code value} is written by whoever has claimed the branch or taken it out of its queue, and is read only if the
- *       branch has won, once the leader is settled.
+ *   <li>{@code value} is written by whoever has claimed the branch or taken it out of its queue, and is read only if
+ *       the branch has won, once the leader is settled.
  * </ul>
  */
 abstract class Branch extends Wait {

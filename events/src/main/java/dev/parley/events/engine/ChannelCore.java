@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Live senders wait only if the buffer is full, and live receivers only if it is empty. Both kinds wait only if
- *       they belong to one sync. None waits on a closed channel.
- *   <li>A value moves only together with a successful claim of each sync concerned, under the lock. Waiters are
+ *       they belong to one sync. None is queued on a closed channel.
+ *   <li>A value moves only together with a successful claim of each branch concerned, under the lock. Waiters are
  *       woken after unlocking. A sync that nobody else can reach yet needs no claim until then.
  *   <li>A hatch is the head of its side's queue. Nobody serves it once the channel is closed; its occupant finds
  *       that out on leaving.
@@ -223,7 +223,8 @@ abstract class ChannelCore extends Hatches {
     /**
      * Gives the first waiter of the other kind its result, and claims self along with it.
      *
-     * @return that waiter, which has yet to be woken; null if there is none, or the hatch comes first; or self, if that has gone another way
+     * @return that waiter, which has yet to be woken; null if there is none, or the hatch comes first; or self, if that
+     *     has gone another way
      */
     private @Nullable Branch meetPartner(@Nullable Object item, @Nullable Branch self) {
         boolean sending = item != null;

@@ -4,7 +4,9 @@ import dev.parley.events.Event;
 import dev.parley.handler.internal.Checks;
 import org.jspecify.annotations.Nullable;
 
-/** What is left of a sync after its commit: a value or a failure, and the wraps to run on it. Confined to one thread. */
+/**
+ * What is left of a sync after its commit: a value or a failure, and the wraps to run on it. Confined to one thread.
+ */
 final class Completion {
     @Nullable
     Object value;

@@ -9,8 +9,8 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Room beside a rendezvous channel's lock for one sender and one receiver, while they spin. A hand-off through a hatch moves one
- * cache line between cores, where one through a queued branch moves two.
+ * Room beside a rendezvous channel's lock for one sender and one receiver, while they spin. A hand-off through a hatch
+ * moves one cache line between cores, where one through a queued branch moves two.
  *
  * <p>Invariants:
  *
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>A hatch goes from free to occupied to served under the lock. Only its occupant frees it: a served one at any
  *       time, any other under the lock.
  *   <li>An occupant is a plain send or receive that nothing else can decide, so serving it needs no claim and no
- *       wake-up. It leaves before it yields or sleeps.
+ *       wake-up. It leaves before it waits for one.
  * </ul>
  */
 abstract class Hatches extends SpinLock {
@@ -63,8 +63,9 @@ abstract class Hatches extends SpinLock {
 
     /** Occupies a free hatch to send the item, or to receive if that is null. */
     final Stay enterHatch(@Nullable Object item) {
-        hold(item != null, item != null ? item : EMPTY_HANDED);
-        return new Stay(this, item != null);
+        Stay stay = new Stay(this, item != null);
+        hold(stay.sending, item != null ? item : EMPTY_HANDED);
+        return stay;
     }
 
     /** Serves the occupant that waits on the other side, and gives this side's result. */

@@ -9,8 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One event of a {@link StandingChoice}: a sync that lasts until it wins or is removed. Its guards run, and its timeouts
- * start, when it is first offered and again after each win.
+ * One event of a {@link StandingChoice}: a sync that lasts until it wins or is removed. Its guards run, and its
+ * timeouts start, when it is first offered and again after each win.
  *
  * <p>Invariants:
  *

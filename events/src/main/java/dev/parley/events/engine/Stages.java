@@ -13,8 +13,8 @@ import java.util.concurrent.Future;
  * Turns completion stages into events.
  *
  * <p>Invariant: a stage cannot drop a dependent, so one that is not complete gets a latch that every later sync on it
- * shares; only threads that race to be first add one each. A latch is shared only once it depends on its stage. The stage
- * keeps its latch alive, and the table keeps neither.
+ * shares; only threads that race to be first add one each. A latch is shared only once it depends on its stage. The
+ * stage keeps its latch alive, and the table keeps neither.
  */
 public final class Stages {
     private static final Map<CompletionStage<?>, WeakReference<Latch<Object>>> PENDING =

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The future of an async sync, or one derived from it. The JDK skips the function of a stage that is complete, so a
- * cancel or a timeout could strand a value between two stages. Here each attempt to complete a future from outside first
- * looks upstream for what that future is waiting on:
+ * cancel or a timeout could strand a value between two stages. Here each attempt to complete a future from outside
+ * first looks upstream for what that future is waiting on:
  *
  * <ul>
  *   <li>A sync that can be withdrawn: it is, and the attempt goes ahead.

@@ -7,8 +7,8 @@ import dev.parley.events.engine.StandingChoice;
 
 /**
  * A choice that persists between syncs, as {@code epoll} is to {@code select}: adding, removing and syncing cost the
- * same however many members it has. It is atomic like any choice, takes nothing while nobody syncs on it, and starves no
- * member. Any thread may use it.
+ * same however many members it has. It is atomic like any choice, takes nothing while nobody syncs on it, and starves
+ * no member. Any thread may use it.
  *
  * <p>Each member is like one long sync, and so never meets itself, however many syncs wait on the set. Its guards run,
  * and its timeouts start, when a sync first reaches it and again after each time that it wins; they may run in any

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A loop that owns some state: each turn it syncs on the event that its step makes from the state, and the event's value
- * is the next state. Turns cost no stack, and each happens-before the next.
+ * A loop that owns some state: each turn it syncs on the event that its step makes from the state, and the event's
+ * value is the next state. Turns cost no stack, and each happens-before the next.
  *
  * <p>However it ends, its {@code onStop} gets the last state, the channels that it owns are closed, and pending
  * {@link #ask}s throw. A failure that nobody is waiting for goes to the uncaught-exception handler.

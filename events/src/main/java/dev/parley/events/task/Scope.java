@@ -22,8 +22,8 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Owns tasks, so that none outlives it and no failure is lost. The first failure cancels the other tasks. Any thread may
- * spawn and cancel.
+ * Owns tasks, so that none outlives it and no failure is lost. The first failure cancels the other tasks. Any thread
+ * may spawn and cancel.
  */
 public final class Scope implements AutoCloseable {
     // Invariants:
@@ -56,9 +56,9 @@ public final class Scope implements AutoCloseable {
     }
 
     /**
-     * Opens a scope whose tasks run one at a time, during the calling thread's waits, and so share state with it without
-     * locks. The same goes for any other task that is started inside it; closing unwinds those too. Under a host, the
-     * scope gives that host a turn after 64 activations.
+     * Opens a scope whose tasks run one at a time, during the calling thread's waits, and so share state with it
+     * without locks. The same goes for any other task that is started inside it; closing unwinds those too. Under a
+     * host, the scope gives that host a turn after 64 activations.
      *
      * @return the scope, to be closed by the same thread
      */
@@ -135,8 +135,8 @@ public final class Scope implements AutoCloseable {
     }
 
     /**
-     * Cancels what still runs, waits for it whatever interrupts come, and throws any failure that no join has thrown and
-     * no watcher has seen. Closing twice is harmless.
+     * Cancels what still runs, waits for it whatever interrupts come, and throws any failure that no join has thrown
+     * and no watcher has seen. Closing twice is harmless.
      *
      * @throws IllegalStateException if the caller is one of the scope's tasks, or did not open this cooperative scope
      */

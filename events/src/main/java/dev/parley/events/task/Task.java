@@ -91,8 +91,8 @@ public final class Task<T> {
     }
 
     /**
-     * Runs code that the current task's cancellation does not reach, such as clean-up that has to wait. The cancellation
-     * takes effect afterwards. Any other interrupt still gets through.
+     * Runs code that the current task's cancellation does not reach, such as clean-up that has to wait. The
+     * cancellation takes effect afterwards. Any other interrupt still gets through.
      *
      * @param <R> the code's result
      * @param <X> what it may throw

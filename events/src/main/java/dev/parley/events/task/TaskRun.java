@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one run of a task's body. It is its own ending, so that a waiting task holds little memory.
  *
- * <p>Invariant: {@link #cancel} writes {@code cancelled} and then reads {@code record}; the body does the reverse before
- * it starts. So one of them sees the other.
+ * <p>Invariant: {@link #cancel} writes {@code cancelled} and then reads {@code record}; the body does the reverse
+ * before it starts. So one of them sees the other.
  *
  * @param <T> its result
  */

@@ -97,8 +97,8 @@ public final class FrameHost implements AutoCloseable {
     }
 
     /**
-     * Takes one frame: polls the sources, moves game time on, and runs ready tasks within the budget. Then it throws any
-     * failure that has reached nobody, a checked one as the cause of a
+     * Takes one frame: polls the sources, moves game time on, and runs ready tasks within the budget. Then it throws
+     * any failure that has reached nobody, a checked one as the cause of a
      * {@link java.util.concurrent.CompletionException}; the host stays usable.
      *
      * @param step how much game time passes; not negative
@@ -125,8 +125,8 @@ public final class FrameHost implements AutoCloseable {
     }
 
     /**
-     * Runs a function on the loop's thread, as graphics libraries demand, and waits for it. A task's call is made within
-     * the same tick. The function may not wait; what it throws is thrown here.
+     * Runs a function on the loop's thread, as graphics libraries demand, and waits for it. A task's call is made
+     * within the same tick. The function may not wait; what it throws is thrown here.
      *
      * @param <T> the result's type
      * @param function what to run
@@ -251,7 +251,10 @@ public final class FrameHost implements AutoCloseable {
             return job.done();
         }
 
-        /** Makes the task's waits throw {@link InterruptedException} from the next tick on. If it has not begun, it never will. */
+        /**
+         * Makes the task's waits throw {@link InterruptedException} from the next tick on. If it has not begun, it
+         * never will.
+         */
         public void cancel() {
             job.cancel();
         }

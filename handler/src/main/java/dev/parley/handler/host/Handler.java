@@ -24,7 +24,9 @@ public interface Handler {
         return true;
     }
 
-    /** Is called when the installation closes, after its waits were cancelled and woken: the time to let them unwind. */
+    /**
+     * Is called when the installation closes, after its waits were cancelled and woken: the time to let them unwind.
+     */
     default void shutdown() {}
 
     /**

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run queue with a clock that starts at zero and moves only when its host says so.
  *
- * <p>Invariants: the timers' monitor guards the clock, and no action runs under it. Whoever removes a timer from the set
- * decides what becomes of it. After shutdown the clock follows the displaced one, which takes over the timers, since
- * threadless work that was begun under the host may outlive it.
+ * <p>Invariants: the timers' monitor guards the clock, and no action runs under it. Whoever removes a timer from the
+ * set decides what becomes of it. After shutdown the clock follows the displaced one, which takes over the timers,
+ * since threadless work that was begun under the host may outlive it.
  */
 public abstract class ClockedQueue extends RunQueue {
     private final NavigableSet<Timer> timers =

@@ -9,8 +9,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Notices threads' deaths from the timer thread. Joining would cost a thread for each, and on JDK 21 a virtual thread
  * that joins a platform thread pins its carrier.
  *
- * <p>Invariants: whoever removes a watch from the set decides whether it fires. A sweep is scheduled whenever the set is
- * not empty, and stops coming when it is.
+ * <p>Invariants: whoever removes a watch from the set decides whether it fires. A sweep is scheduled whenever the set
+ * is not empty, and stops coming when it is.
  */
 public final class DeathSweeper {
     private static final long PERIOD_NANOS = 50_000_000;

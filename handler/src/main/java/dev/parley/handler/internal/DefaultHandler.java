@@ -83,7 +83,8 @@ abstract sealed class DefaultHandler extends WaitingPolicy implements Runnable p
         }
     }
 
-    private void sleep(Wait wait, @Nullable Wait interruptible, long nanos, @Nullable Family sources) {
+    /** Sleeps until a wait that the thread already watches is settled. */
+    final void sleep(Wait wait, @Nullable Wait interruptible, long nanos, @Nullable Family sources) {
         long start = nanos == Wait.FOREVER ? 0 : System.nanoTime();
         long pollNanos = FIRST_POLL_NANOS;
         boolean interrupted = false;

@@ -27,7 +27,10 @@ public final class Installation implements Installed {
     private final boolean driver;
     private final long firstTurn;
 
-    /** The last host turn in which this driver ran a task, or else its first. Guarded by control, which its family passes round. */
+    /**
+     * The last host turn in which this driver ran a task, or else its first. Guarded by control, which its family
+     * passes round.
+     */
     private long served;
 
     /** In order of arrival, so that closing is deterministic. Guarded by the monitor. */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A wait that a library resumes through a callback.
  *
- * <p>Invariants: the library is asked to unsubscribe at most once, and before the wait is aborted; if it says that it is
- * too late, the wait stays open for the resume. The value is written between the claim and the settling.
+ * <p>Invariants: the library is asked to unsubscribe at most once, and before the wait is aborted; if it says that it
+ * is too late, the wait stays open for the resume. The value is written between the claim and the settling.
  *
  * @param <T> what the wait yields
  */

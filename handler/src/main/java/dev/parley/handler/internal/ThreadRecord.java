@@ -51,7 +51,9 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Those that have been dealt with already. A host reads this only while the coroutine is paused. */
     private int interruptsHeldByParks;
 
-    /** Learns apart from the waits: two choices that only look never see each other, though their offers meet at once. */
+    /**
+     * Learns apart from the waits: two choices that only look never see each other, though their offers meet at once.
+     */
     private @Nullable WaitingPolicy looking;
 
     /** Counts the times that the thread was missing from {@link PlainThreads}. */
@@ -163,6 +165,10 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Announces a sync, and stops an interruptible one if the thread is interrupted, cancelled or being unwound. */
     public void checkpoint(Supplier<String> operation, boolean interruptible) throws InterruptedException {
         announce(operation);
+        if (cancelled || doomed) {
+            // Its canceller may not have got that far, and once told it must not get past the next check.
+            PlainThreads.remove(thread);
+        }
         if (!interruptible || threadless()) {
             return;
         }
@@ -198,8 +204,13 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
         // The usual sleep, kept shallow so that a sleeping virtual thread has the least stack to save.
         if (nanos == Wait.FOREVER && family == null && !doomed && mayLinger() && !wait.named() && mustSleep(wait)) {
             LockSupport.park(wait);
+            if (!wait.isSettled()) {
+                sleep(wait, interruptible ? wait : null, nanos, null);
+            }
         }
-        return wait.isResumed() || await(installation(), wait, interruptible, nanos);
+        return wait.isSettled()
+                ? wait.isResumed() || timedOutOrThrow(wait)
+                : await(installation(), wait, interruptible, nanos);
     }
 
     /** Does the same through a given installation, or through none. */

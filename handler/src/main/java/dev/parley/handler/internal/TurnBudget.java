@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The activations that one family's drivers may make before their host has had a turn.
  *
- * <p>Invariants: a deferral is stored only while nothing is left, and a refill takes all that are stored, both under the
- * monitor. Each has a timer, so no driver waits for ever on a host that does not poll.
+ * <p>Invariants: a deferral is stored only while nothing is left, and a refill takes all that are stored, both under
+ * the monitor. Each has a timer, so no driver waits for ever on a host that does not poll.
  */
 public final class TurnBudget {
     private static final int ACTIVATIONS = 64;

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariants:
  *
  * <ul>
- *   <li>One thread wins the word. If it claims, it alone writes the result, and then settles the word without waiting for
- *       anything. Settling happens-before any read that sees it.
+ *   <li>One thread wins the word. If it claims, it alone writes the result, and then settles the word without waiting
+ *       for anything. Settling happens-before any read that sees it.
  *   <li>HELD is a claim that may be taken back, used only inside {@link #claimBoth}. A holder takes no lock, and waits
  *       only for holders with a higher thread tag, so there is no cycle.
  *   <li>WATCHED is set only while OPEN, so the claimer knows whether anyone needs waking. A waiter that is still

@@ -6,10 +6,11 @@ import java.util.concurrent.locks.LockSupport;
  * How one thread passes the time before it sleeps: spin, then yield. Each is skipped, for exponentially more waits,
  * while it has not been paying off, so an idle thread burns nothing and a busy one never sleeps.
  *
- * <p>Sleeping is dear only when it idles a core, which then has to be woken. A yield that comes back late shows that the
- * cores have other work, so the thread sleeps at once for its next waits: the later, the more of them.
+ * <p>Sleeping is dear only when it idles a core, which then has to be woken. A yield that comes back late shows that
+ * the cores have other work, so the thread sleeps at once for its next waits: the later, the more of them.
  *
- * <p>Every instance field is confined to that thread, and is small because there may be a million threads. Every spin is bounded, because virtual threads are not time-sliced.
+ * <p>Every instance field is confined to that thread, and is small because there may be a million threads. Every spin
+ * is bounded, because virtual threads are not time-sliced.
  */
 public sealed class WaitingPolicy permits DefaultHandler {
     private static final boolean MULTICORE = Runtime.getRuntime().availableProcessors() > 1;
@@ -133,7 +134,8 @@ public sealed class WaitingPolicy permits DefaultHandler {
         for (int left = virtual ? VIRTUAL_SPINS : PLATFORM_SPINS; left > 0; left -= cost) {
             Thread.onSpinWait();
             if (probe.isReady()) {
-                spinPenalty = (short) (spinPenalty > 0 || virtual ? spinPenalty / 2 : Math.max(spinPenalty - 1, -PLATFORM_GRACE));
+                spinPenalty = (short)
+                        (spinPenalty > 0 || virtual ? spinPenalty / 2 : Math.max(spinPenalty - 1, -PLATFORM_GRACE));
                 return true;
             }
         }

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An admitted exchange. The server announces no completion, so this watches the body's stream and the connection.
  *
- * <p>Invariant: an exchange is not thread-safe, so it is answered by whoever first sets {@code answerer}, the handler or the
- * eviction. A handler that has the bare exchange does not ask, so it is answered for only once it has failed.
+ * <p>Invariant: an exchange is not thread-safe, so it is answered by whoever first sets {@code answerer}, the handler
+ * or the eviction. A handler that has the bare exchange does not ask, so it is answered for only once it has failed.
  */
 final class ExchangeHolder extends Holder {
     private static final Duration CONNECTION_CHECK = Duration.ofMillis(200);

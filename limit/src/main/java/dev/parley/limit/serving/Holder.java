@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>The permit is closed once the response is complete and no stretch is running, and no sooner. After
  *       {@link #keepPlace} it also waits for {@link #letGo}, which a timer calls if the application does not.
- *   <li>A stop interrupts a thread only during its stretch, at most once, and the flag is cleared when the stretch ends.
+ *   <li>A stop interrupts a thread only during its stretch, at most once, and the flag is cleared when the stretch
+ *       ends.
  *   <li>A stopped request whose response is not complete gets {@link #end}: from its thread, on leaving, or else from a
  *       task, since whoever stops it may not wait.
  * </ul>
@@ -141,7 +142,10 @@ public abstract class Holder {
         return complete;
     }
 
-    /** Keeps a stopped request's place a while for work on other threads. It comes before the response is ended. */
+    /**
+     * Keeps a stopped request's place a while for work on other threads. It comes before the response is ended, and no
+     * stretch may follow it.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // Letting go does not throw.
     protected final void keepPlace() {
         synchronized (this) {
