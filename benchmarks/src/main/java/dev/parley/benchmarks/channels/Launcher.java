@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -78,6 +79,16 @@ record Launcher(int roundMillis) {
     }
 
     double measure(Probe probe, Contender contender) throws IOException, InterruptedException {
+        // A sleeping thread's stack is larger or smaller by how far the compiler had got when it began.
+        double[] figures = new double[probe == Probe.BLOCKED ? 5 : 1];
+        for (int i = 0; i < figures.length; i++) {
+            figures[i] = measureOnce(probe, contender);
+        }
+        Arrays.sort(figures);
+        return figures[figures.length / 2];
+    }
+
+    private double measureOnce(Probe probe, Contender contender) throws IOException, InterruptedException {
         return Double.parseDouble(lastLine(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms3g",
