@@ -14,7 +14,12 @@ public final class Buffer {
 
     private static final int SMALL = 8;
     private static final int LONGEST_STAY_AWAY = 8;
-    private static final int LONGEST_HEAD_START = 64;
+
+    /** A waiter lets its partner run for at most so many values, and so many times as many as it last took. */
+    private static final int LONGEST_RUN = 64;
+
+    private static final int RUN_GROWTH = 8;
+    private static final int SPINS_PER_VALUE = 2;
 
     /** A ring that has grown keeps no more than this many slots once it is empty. */
     private static final int KEPT = 1024;
@@ -26,7 +31,12 @@ public final class Buffer {
     private @Nullable Object[] slots;
     private int head;
     private int count;
-    private boolean takenSinceWait;
+
+    /** Counts up to the longest run. */
+    private byte takenSinceWait;
+
+    /** Made when values first come in runs. */
+    private @Nullable Pace pace;
 
     /** What a send yields when it made the buffer drop a value. */
     record Dropped(Object value, Consumer<Object> onDrop) {}
@@ -72,11 +82,26 @@ public final class Buffer {
         return Math.clamp(capacity / 3, 1, LONGEST_STAY_AWAY);
     }
 
-    /** Gives how many spins a new waiter should leave its partner alone: none if values come one at a time. */
-    int headStart(boolean sending) {
-        boolean streaming = sending || takenSinceWait;
-        takenSinceWait = false;
-        return streaming ? Math.min(capacity, LONGEST_HEAD_START) : 0;
+    /** Makes a plain operation's branch. It gives its partner a head start that grows with the last run of values. */
+    PlainWait newWait(ChannelCore channel, boolean sending) {
+        int worthWaitingFor = Math.min(capacity, LONGEST_RUN);
+        if (!sending) {
+            worthWaitingFor = Math.min(worthWaitingFor, RUN_GROWTH * takenSinceWait);
+            takenSinceWait = 0;
+        }
+        if (worthWaitingFor <= 1) {
+            return new PlainWait(channel);
+        }
+        if (pace == null) {
+            pace = new Pace();
+        }
+        return pace.new Rest(channel, SPINS_PER_VALUE * worthWaitingFor);
+    }
+
+    void countWait() {
+        if (pace != null) {
+            pace.countWait();
+        }
     }
 
     boolean drops() {
@@ -109,7 +134,7 @@ public final class Buffer {
 
     Object take() {
         Object value = removeOldest();
-        takenSinceWait = true;
+        takenSinceWait = (byte) Math.min(takenSinceWait + 1, LONGEST_RUN);
         if (count == 0 && slots.length > KEPT && slots.length > restingSize) {
             slots = new Object[restingSize];
             head = 0;

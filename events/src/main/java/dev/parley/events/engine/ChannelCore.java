@@ -52,9 +52,6 @@ abstract class ChannelCore extends Hatches {
         this.name = name;
     }
 
-    /** Makes the branch on which a plain send or receive waits. */
-    abstract Branch plainWait(int headStart);
-
     /** Is called, under no lock, after an operation on a closed channel, which may have drained it. */
     abstract void announceEnd();
 
@@ -142,7 +139,7 @@ abstract class ChannelCore extends Hatches {
             if (closed != null) {
                 return sending ? closed.send : closed.receive;
             }
-            Branch branch = enqueue(item, plainWait(0));
+            Branch branch = enqueue(item, new PlainWait(this));
             setHead(sending, branch);
             return branch;
         } finally {
@@ -307,10 +304,10 @@ abstract class ChannelCore extends Hatches {
     private Object standBy(@Nullable Object item) {
         boolean sending = item != null;
         if (buffer != null) {
-            return enqueue(item, plainWait(buffer.headStart(sending)));
+            return enqueue(item, buffer.newWait(this, sending));
         }
         boolean first = (sending ? senders : receivers) == null && isHatchFree(sending);
-        return first && ThreadRecord.current().willSpin() ? enterHatch(item) : enqueue(item, plainWait(0));
+        return first && ThreadRecord.current().willSpin() ? enterHatch(item) : enqueue(item, new PlainWait(this));
     }
 
     private Branch enqueue(@Nullable Object item, Branch branch) {
@@ -322,6 +319,9 @@ abstract class ChannelCore extends Hatches {
         }
         if ((item != null ? receivers : senders) == null) {
             sendersFirst = item != null;
+        }
+        if (buffer != null) {
+            buffer.countWait();
         }
         branch.item = item;
         Branch.append(head, branch);

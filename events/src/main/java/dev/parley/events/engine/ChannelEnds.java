@@ -98,11 +98,6 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     }
 
     @Override
-    Branch plainWait(int headStart) {
-        return new PlainWait(this, headStart);
-    }
-
-    @Override
     void announceEnd() {
         Ends asked = ends;
         if (asked != null && isClosed()) {
@@ -120,15 +115,23 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
             ThreadRecord.current().checkpoint(() -> operation(item != null), true);
         }
         Object result = exchange(item, true);
-        if (result instanceof Stay stay) {
-            result = ThreadRecord.current().spin(stay, 1) ? leaveHatch(item != null) : moveToQueue(item);
+        return result instanceof Stay || result instanceof PlainWait ? await(result, item, nanos) : valueOf(result);
+    }
+
+    /** Kept apart, so that the compiler inlines an operation that need not wait into its caller. */
+    @SuppressWarnings("NullAway") // A hatch that was served, or a wait that was resumed, has a result.
+    private Object await(Object place, @Nullable Object item, long nanos) throws InterruptedException {
+        ThreadRecord record = ThreadRecord.current();
+        Object result = place;
+        if (place instanceof Stay stay) {
+            result = record.spin(stay, 1) ? leaveHatch(item != null) : moveToQueue(item);
         }
         if (!(result instanceof PlainWait wait)) {
             return valueOf(result);
         }
         boolean resumed = false;
         try {
-            resumed = ThreadRecord.current().await(wait, true, nanos);
+            resumed = record.await(wait, true, nanos);
         } finally {
             if (!resumed) {
                 withdraw(item != null, wait);
@@ -174,31 +177,5 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
             throw Failures.unchecked(failure.exception());
         }
         return result;
-    }
-
-    private static final class PlainWait extends Branch {
-        private final ChannelCore channel;
-        private final int headStart;
-
-        PlainWait(ChannelCore channel, int headStart) {
-            super(null);
-            this.headStart = headStart;
-            this.channel = channel;
-        }
-
-        @Override
-        public String operation() {
-            return channel.operation(item != null);
-        }
-
-        @Override
-        public int headStart() {
-            return headStart;
-        }
-
-        @Override
-        public boolean named() {
-            return channel.isNamed();
-        }
     }
 }

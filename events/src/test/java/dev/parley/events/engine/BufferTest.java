@@ -3,6 +3,9 @@ package dev.parley.events.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.Field;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BufferTest {
@@ -27,6 +30,38 @@ class BufferTest {
         Object[] only = slots(buffer);
         fillAndDrain(buffer, 2_001);
         assertThat(slots(buffer)).isSameAs(only);
+    }
+
+    @Test
+    void aReceiverGivesAHeadStartThatGrowsWithItsLastRun() {
+        Buffer buffer = Buffer.bounded(1_000);
+        ChannelCore channel = new ChannelEnds<>(buffer, null);
+        IntUnaryOperator headStartAfter = run -> {
+            fillAndDrain(buffer, run);
+            return buffer.newWait(channel, false).headStart();
+        };
+        assertThat(IntStream.of(0, 1, 2, 8, 200, 0).map(headStartAfter)).containsExactly(0, 16, 32, 128, 128, 0);
+    }
+
+    @Test
+    void aSenderGivesAHeadStartThatGrowsWithTheCapacity() {
+        assertThat(Stream.of(1, 2, 64, 1_000).map(Buffer::bounded).map(buffer -> buffer.newWait(null, true)))
+                .extracting(PlainWait::headStart)
+                .containsExactly(0, 4, 128, 128);
+    }
+
+    @Test
+    void aHeadStartEndsWhenThePartnerHasToWait() {
+        ChannelEnds<String> channel = new ChannelEnds<>(Buffer.bounded(2), null);
+        for (int round = 0; round < 3; round++) {
+            channel.trySend("a");
+            channel.trySend("b");
+            PlainWait sender = (PlainWait) channel.exchange("c", true);
+            assertThat(channel.receiveBatchEvent(3).poll().get()).containsExactly("a", "b", "c");
+            assertThat(sender.partnerHasStopped()).isFalse();
+            assertThat(channel.receiveEvent().poll()).isEmpty();
+            assertThat(sender.partnerHasStopped()).isTrue();
+        }
     }
 
     private static void fillAndDrain(Buffer buffer, int values) {

@@ -80,6 +80,11 @@ public sealed class WaitingPolicy permits DefaultHandler {
         default int headStart() {
             return 0;
         }
+
+        /** Tells whether the partner has got as far as it can, which ends the head start. */
+        default boolean partnerHasStopped() {
+            return false;
+        }
     }
 
     /** Passes one round of waiting for a thread that is a few instructions from letting go of a lock or a claim. */
@@ -130,7 +135,9 @@ public sealed class WaitingPolicy permits DefaultHandler {
 
     /** Spins for a probe that costs so many spins. If that is in vain, the rest of this wait does without. */
     public final boolean spin(Probe probe, int cost) {
-        pause(probe.headStart());
+        for (int left = probe.headStart(); left > 0 && !probe.partnerHasStopped(); left--) {
+            Thread.onSpinWait();
+        }
         for (int left = virtual ? VIRTUAL_SPINS : PLATFORM_SPINS; left > 0; left -= cost) {
             Thread.onSpinWait();
             if (probe.isReady()) {

@@ -76,6 +76,30 @@ class WaitingPolicyTest {
         assertThat(lingeredOf(1, policy(true))).isOne();
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3, 50})
+    void aHeadStartLastsItsLengthOrUntilThePartnerStops(int stopsAt) {
+        AtomicInteger asked = new AtomicInteger();
+        WaitingPolicy.Probe probe = new WaitingPolicy.Probe() {
+            @Override
+            public boolean isReady() {
+                return true;
+            }
+
+            @Override
+            public int headStart() {
+                return 10;
+            }
+
+            @Override
+            public boolean partnerHasStopped() {
+                return asked.incrementAndGet() == stopsAt;
+            }
+        };
+        assertThat(policy(true).spin(probe, 1)).isTrue();
+        assertThat(asked).hasValue(Math.min(stopsAt, 10));
+    }
+
     /** Makes a policy that has heard of no crowd. */
     private static WaitingPolicy policy(boolean virtual) {
         Thread thread = unstarted(virtual);
