@@ -228,10 +228,6 @@ public class Wait implements WaitingPolicy.Probe {
     }
 
     private boolean win(int phase) {
-        // Guessing the state, rather than reading it, fetches the cache line once and not twice.
-        if (STATE.compareAndSet(this, OPEN, phase)) {
-            return true;
-        }
         for (int seen = awaitNotHeld(); (seen & PHASE) == OPEN; seen = awaitNotHeld()) {
             if (STATE.compareAndSet(this, seen, seen | phase)) {
                 return true;
