@@ -41,9 +41,9 @@ public class ChannelBenchmark {
     static final int MOST_WARMUP_ROUNDS = 24;
 
     /** The compiler is quiet once it has worked for less than {@link #QUIET_SHARE} of this many rounds. */
-    private static final double QUIET_ROUNDS = 2.5;
+    private static final double QUIET_ROUNDS = 4;
 
-    private static final double QUIET_SHARE = 0.15;
+    private static final double QUIET_SHARE = 0.1;
     private static final double MOST_GROWTH = 4;
 
     @Param({"PARLEY", "JOX", "JDK"})

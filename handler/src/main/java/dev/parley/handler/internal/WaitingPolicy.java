@@ -19,12 +19,12 @@ public sealed class WaitingPolicy permits DefaultHandler {
     private static final int MAX_SKIPS = 255;
 
     /**
-     * How many failed spins a platform thread lets pass, earning one back with each success. Once a crowd of them has
+     * How many failed spins a platform thread may let pass, earning one with each success. Once a crowd of them has
      * taken to yielding, no two are ever spinning together; while they sleep instead, the crowd thins out.
      */
     private static final int PLATFORM_GRACE = 100;
 
-    /** So many skips in a row show a crowd that a new virtual thread need not discover for itself. */
+    /** A yield that is late by so many skips shows a crowd that a new virtual thread need not discover for itself. */
     private static final int CROWD = 32;
 
     private static final int MAX_YIELDS = 32;
@@ -44,8 +44,8 @@ public sealed class WaitingPolicy permits DefaultHandler {
     private static final int BACK_OFF_YIELDS = 64;
     private static final long BACK_OFF_NANOS = 50_000;
 
-    /** How many more new virtual threads are to start out sleeping. A racy hint. */
-    private static int newcomersToWarn;
+    /** Until when new virtual threads start out sleeping. A crowd is taken to last as long again as it held one up. */
+    private static volatile long crowdedUntil = System.nanoTime();
 
     private final boolean virtual;
 
@@ -59,11 +59,7 @@ public sealed class WaitingPolicy permits DefaultHandler {
 
     WaitingPolicy(Thread thread) {
         virtual = thread.isVirtual();
-        int toWarn = newcomersToWarn;
-        if (!virtual) {
-            spinPenalty = (short) -PLATFORM_GRACE;
-        } else if (toWarn > 0) {
-            newcomersToWarn = toWarn - 1;
+        if (virtual && crowdedUntil - System.nanoTime() > 0) {
             spinPenalty = MAX_SKIPS;
             spinsToSkip = MAX_SKIPS;
             yieldPenalty = MAX_SKIPS;
@@ -165,7 +161,7 @@ public sealed class WaitingPolicy permits DefaultHandler {
             if (late > 0 || (!ready && count == MAX_YIELDS)) {
                 int crowd = Math.clamp(late / LATE_NANOS_PER_SKIP, 0, MAX_SKIPS);
                 if (virtual && crowd > CROWD) {
-                    newcomersToWarn = crowd;
+                    crowdedUntil = System.nanoTime() + late;
                 }
                 spinsToSkip = (short) Math.max(spinsToSkip, crowd);
                 yieldsToSkip = (short) Math.max(yieldPenalty, crowd);

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,36 +44,44 @@ class WaitingPolicyTest {
     }
 
     @Test
-    void aPlatformThreadSpinsAndThenSleepsWhileItHasGraceAndEarnsItBack() {
+    void aPlatformThreadEarnsTheRightToSpinAndThenSleep() {
         assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
         WaitingPolicy policy = policy(false);
         for (int spell = 0; spell < 2; spell++) {
-            for (int wait = 0; wait < 100; wait++) {
-                assertThat(looksOfAWaitInVain(policy, 4)).isEqualTo(64);
-            }
             assertThat(lingeredOf(1000, policy)).isLessThan(40);
             for (int wait = 0; wait < 2000; wait++) {
                 policy.linger(() -> true, 1);
+            }
+            for (int wait = 0; wait < 100; wait++) {
+                assertThat(looksOfAWaitInVain(policy, 4)).isEqualTo(64);
             }
         }
     }
 
     @Test
-    void aCrowdThatOneVirtualThreadFindsSparesSomeNewcomersTheirLingering() {
-        WaitingPolicy finder = policy(true);
-        AtomicInteger looks = new AtomicInteger();
-        // So dear a probe gets one look in the spin. The later ones make the yields seem to come back late.
-        while (looks.get() < 2) {
-            finder.linger(
-                    () -> {
-                        looks.incrementAndGet();
-                        WaitingPolicy.backOff(1000);
-                        return false;
-                    },
-                    1000);
-        }
-        assertThat(lingeredOf(1, policy(false))).isOne();
-        assertThat(lingeredOf(200, new WaitingPolicy(unstarted(true)))).isZero();
+    void aCrowdThatOneVirtualThreadFindsSparesNewcomersTheirLingeringForAWhile() {
+        long holdUp = Duration.ofMillis(20).toNanos();
+        WaitingPolicy newcomer;
+        WaitingPolicy platform;
+        long[] released = new long[1];
+        // The warning lasts as long as the hold-up, so this thread has to get to its newcomers within that time.
+        do {
+            // So dear a probe gets one look in the spin. The next makes the yield seem to come back late.
+            policy(true)
+                    .linger(
+                            () -> {
+                                for (long start = System.nanoTime(); System.nanoTime() - start < holdUp; ) {
+                                    LockSupport.parkNanos(holdUp);
+                                }
+                                released[0] = System.nanoTime();
+                                return false;
+                            },
+                            1000);
+            newcomer = new WaitingPolicy(unstarted(true));
+            platform = new WaitingPolicy(unstarted(false));
+        } while (System.nanoTime() - released[0] > holdUp / 2);
+        assertThat(lingeredOf(200, newcomer)).isZero();
+        assertThat(lingeredOf(1, platform)).isOne();
         assertThat(lingeredOf(1, policy(true))).isOne();
     }
 
@@ -102,11 +111,13 @@ class WaitingPolicyTest {
 
     /** Makes a policy that has heard of no crowd. */
     private static WaitingPolicy policy(boolean virtual) {
-        Thread thread = unstarted(virtual);
-        for (int newcomer = 0; newcomer < 255; newcomer++) {
-            new WaitingPolicy(thread);
+        while (true) {
+            WaitingPolicy earlier = new WaitingPolicy(unstarted(virtual));
+            WaitingPolicy policy = new WaitingPolicy(unstarted(virtual));
+            if (earlier.linger(() -> true, 1)) {
+                return policy;
+            }
         }
-        return new WaitingPolicy(thread);
     }
 
     private static Thread unstarted(boolean virtual) {
