@@ -5,20 +5,28 @@ import static dev.parley.events.Event.choose;
 import static dev.parley.events.Event.guard;
 import static dev.parley.events.Event.never;
 import static dev.parley.events.Event.prioritize;
+import static dev.parley.events.fixture.Conditions.eventually;
 import static dev.parley.events.fixture.Running.platform;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.events.fixture.ManualClock;
 import dev.parley.events.fixture.Probe;
 import dev.parley.events.fixture.Running;
 import dev.parley.events.fixture.Uncaught;
 import dev.parley.events.sync.EventSet;
+import dev.parley.events.sync.MVar;
+import dev.parley.handler.host.Host;
+import dev.parley.handler.host.Installed;
 import dev.parley.handler.host.TestHost;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -98,6 +106,94 @@ class EngineEdgesTest {
         })));
         assertThat(set.event().poll()).isEmpty();
         assertThat(removals).containsExactly(true, false);
+    }
+
+    @Test
+    void aCommitThatIsUnderWayBeatsTheHostsFailure() throws Exception {
+        RuntimeException failure = new IllegalStateException("no more random numbers");
+        Probe<Object> probe = new Probe<>();
+        ManualClock clock = new ManualClock();
+        clock.onDraw = () -> {
+            assertThat(probe.last().claim()).isTrue();
+            throw failure;
+        };
+        Running<Object> syncing = platform(() -> {
+                    try (Installed installed = Host.install(clock)) {
+                        return choose(probe, channel.receiveEvent()).sync();
+                    }
+                })
+                .asleep();
+        probe.last().complete("value");
+        assertThat(syncing.get()).isEqualTo("value");
+        assertThat(Uncaught.reported()).containsExactly(failure);
+    }
+
+    @Test
+    void aTryThatNeedsNoSyncIsAnnouncedAllTheSame() {
+        ManualClock clock = new ManualClock();
+        try (Installed installed = Host.install(clock)) {
+            MVar.empty("cell").tryTake();
+        }
+        assertThat(clock.announced).extracting(Supplier::get).containsExactly("try to take(cell)");
+    }
+
+    @Test
+    void aCloseRefusesASenderThatQueuedBehindAReceiveWhichHasLeft() {
+        EventSet<Object> set = new EventSet<>();
+        EventSet.Handle receive = set.add(channel.receiveEvent());
+        CompletableFuture<Object> sync =
+                prioritize(set.event(), channel.sendEvent("x")).syncAsync();
+        receive.remove();
+        channel.close();
+        assertThatThrownBy(() -> sync.getNow("waiting")).hasCauseInstanceOf(ChannelClosedException.class);
+    }
+
+    @Test
+    void aSetRunsNoGuardForASyncThatIsDecided() {
+        EventSet<Object> set = new EventSet<>();
+        Probe<Object> winner = new Probe<>();
+        CompletableFuture<Object> sync = prioritize(set.event(), winner).syncAsync();
+        AtomicBoolean guarded = new AtomicBoolean();
+        winner.last().claim();
+        set.add(guard(() -> always(guarded.getAndSet(true))));
+        winner.last().complete("won");
+        assertThat(sync).isCompletedWithValue("won");
+        assertThat(guarded).isFalse();
+    }
+
+    @Test
+    void aPollOfASetWaitsForAMemberThatALaterPollHasInHand() throws Exception {
+        EventSet<Object> set = new EventSet<>();
+        AtomicInteger stage = new AtomicInteger();
+        set.add(guard(() -> {
+            stage.set(1);
+            eventually("the later poll has the other member", () -> stage.compareAndSet(2, 3));
+            return never();
+        }));
+        AtomicReference<Running<Object>> earlier = new AtomicReference<>();
+        set.add(guard(() -> {
+            if (stage.compareAndSet(1, 2)) {
+                eventually("the earlier poll has let go of its member", () -> stage.get() == 3);
+                earlier.get().asleep();
+            }
+            return always("ready");
+        }));
+        earlier.set(platform(() -> set.event().poll().getOrElse("missed")));
+        eventually("the earlier poll has a member", () -> stage.get() == 1);
+        assertThat(set.event().poll()).containsExactly("ready");
+        assertThat(earlier.get().get()).isEqualTo("ready");
+    }
+
+    @Test
+    void aStageThatWillNotSayWhetherItIsDoneGetsOneDependentToo() {
+        CompletableFuture<Object> minimal = new CompletableFuture<>() {
+            @Override
+            public boolean isDone() {
+                throw new UnsupportedOperationException();
+            }
+        };
+        IntStream.range(0, 3).forEach(i -> Event.from(minimal).poll());
+        assertThat(minimal.getNumberOfDependents()).isOne();
     }
 
     @Test

@@ -120,7 +120,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     /** Kept apart, so that the compiler inlines an operation that need not wait into its caller. */
     @SuppressWarnings("NullAway") // A hatch that was served, or a wait that was resumed, has a result.
-    private Object await(Object place, @Nullable Object item, long nanos) throws InterruptedException {
+    Object await(Object place, @Nullable Object item, long nanos) throws InterruptedException {
         ThreadRecord record = ThreadRecord.current();
         Object result = place;
         if (place instanceof Stay stay) {

@@ -92,8 +92,7 @@ abstract class WithdrawingFuture<T> extends TurnFuture<T> {
                 } else if (origin instanceof Stage stage) {
                     future = lookPast(future, stage, composed);
                 } else if (origin instanceof FutureSync<?> sync) {
-                    future = sync.withdrawFor(this) ? null : target;
-                    composed.clear();
+                    future = sync.withdrawFor(this) ? null : future;
                 } else {
                     force();
                 }

@@ -12,6 +12,7 @@ import dev.parley.events.fixture.Running;
 import dev.parley.events.sync.EventSet;
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
+import dev.parley.handler.internal.Wait;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -150,6 +151,18 @@ class HatchesTest {
         assertThat(channel.moveToQueue(null)).isEqualTo("a");
         channel.enterHatch(null);
         assertThat(((Failure) channel.moveToQueue(null)).exception()).hasMessageContaining("drained");
+    }
+
+    @Test
+    void aStayThatIsServedDuringItsSpinEndsWithTheResult() throws Exception {
+        Hatches.Stay receiving = channel.enterHatch(null);
+        channel.trySend("a");
+        assertThat(channel.await(receiving, null, Wait.FOREVER)).isEqualTo("a");
+        Hatches.Stay sending = channel.enterHatch("b");
+        channel.tryReceive();
+        assertThat(channel.await(sending, "b", Wait.FOREVER)).isSameAs(UNIT);
+        assertThat(List.of(channel.isHatchFree(true), channel.isHatchFree(false)))
+                .containsOnly(true);
     }
 
     /** A new thread has not yet learnt to skip its spin. */
