@@ -28,21 +28,20 @@ final class Admission {
     private final Channel<Notice> notices;
     private final Manager<State> manager;
 
-    /** Whether places may pass from holder to newcomer as spares. Cleared, by anyone, before the last recount. */
-    private volatile boolean sparing;
-
     /** Set once, by anyone, before the manager is told. */
     private volatile boolean closed;
 
     Admission(Settings settings, int limit) {
         this.settings = settings;
         tally = new Tally(limit, settings.maxWaiting());
-        sparing = settings.overLimit() != OverLimit.KILL_OLD;
+        if (settings.overLimit() == OverLimit.KILL_OLD) {
+            tally.forbidSpares();
+        }
         requests = Channel.rendezvous(settings.name() + " requests");
         notices = Channel.unbounded(settings.name() + " notices");
         Manager.Builder<State> loop = Manager.of(settings.name(), State.empty(settings.overLimit(), limit), this::step)
                 .until(State::isFinished)
-                .onStop(last -> sparing = false)
+                .onStop(last -> tally.forbidSpares())
                 // In this order, so that nobody can walk in once a waiter has heard of a failure.
                 .owning(notices, requests);
         manager = settings.ownThread() ? loop.start() : loop.inline();
@@ -103,30 +102,20 @@ final class Admission {
                 });
     }
 
-    /** Counts a caller as asking, unless the queue is full. The manager then judges it with the spares back in hand. */
+    /** Counts a caller as asking, unless the queue is full. */
     boolean joinQueue() {
         boolean joined = tally.ask();
-        if (joined && tally.hasSpares()) {
-            tell(new Notice.Recount());
+        if (joined) {
+            recallSpares();
         }
         return joined;
     }
 
-    /** Takes over a place that a holder has left as a spare, which is no news to the manager. */
-    boolean takeSpare() {
-        return sparing && tally.takeSpare();
-    }
-
-    /** Leaves a holder's place as a spare, unless the manager needs to hear of it. */
-    boolean leaveSpare() {
-        if (!sparing || !tally.leaveSpare()) {
-            return false;
-        }
-        if (!sparing) {
-            // The close's recount may have come too soon for this one.
+    /** Has the manager take the spares back, for a caller that has just been counted as asking. */
+    void recallSpares() {
+        if (tally.hasSpares()) {
             tell(new Notice.Recount());
         }
-        return true;
     }
 
     /** Describes asking for a place. It throws {@link ChannelClosedException} if the manager has ended. */
@@ -146,7 +135,7 @@ final class Admission {
      * @throws ChannelClosedException if the manager has ended
      */
     boolean walkIn(Permit permit) {
-        if (takeSpare()) {
+        if (tally.takeSpare()) {
             return true;
         }
         if (notices.size() > BACKLOG && Suspension.canSuspend()) {
@@ -165,7 +154,8 @@ final class Admission {
     /** Walks in, unless that could mean a wait or a refusal. */
     boolean walkInIfEasy(Permit permit) {
         try {
-            return takeSpare() || (!closed && tally.hasFreePlace() && notices.size() <= BACKLOG && announce(permit));
+            return tally.takeSpare()
+                    || (!closed && tally.hasFreePlace() && notices.size() <= BACKLOG && announce(permit));
         } catch (ChannelClosedException ended) {
             return false;
         }
@@ -185,7 +175,7 @@ final class Admission {
     }
 
     void close() {
-        sparing = false;
+        tally.forbidSpares();
         closed = true;
         tell(new Notice.Recount());
         tell(new Notice.Closed());

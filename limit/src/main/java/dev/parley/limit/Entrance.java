@@ -62,8 +62,8 @@ final class Entrance {
     Request request(Reply<Either<Reason, Permit>> reply) {
         Request request = new Request(this, reply);
         if (expect(reply) == Standing.MISSED_TURN) {
-            if (admission.joinQueue()) {
-                rejoined();
+            if (rejoin()) {
+                admission.recallSpares();
             } else {
                 request.refuse(whyNoQueue());
             }
@@ -88,7 +88,7 @@ final class Entrance {
         if (!canWait || admission.tally.hasSpares()) {
             // Heeds an interrupt, a cancellation and the host as the wait for an answer would.
             READY.sync();
-            if (admission.takeSpare()) {
+            if (admission.tally.takeSpare()) {
                 return permit;
             }
         }
@@ -165,12 +165,12 @@ final class Entrance {
         return standing;
     }
 
-    private synchronized void rejoined() {
-        if (standing == Standing.GAVE_UP) {
-            admission.tally.stopAsking();
-        } else {
+    /** Returns false if the queue is full. One that has given up meanwhile stays out. */
+    private synchronized boolean rejoin() {
+        if (standing == Standing.MISSED_TURN && admission.tally.ask()) {
             standing = Standing.ASKING;
         }
+        return standing != Standing.MISSED_TURN;
     }
 
     private synchronized void leaveQueue(Standing why) {

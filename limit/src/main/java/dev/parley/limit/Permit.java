@@ -86,7 +86,7 @@ public final class Permit implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (end() && !admission.leaveSpare()) {
+        if (end() && !admission.tally.leaveSpare()) {
             admission.tell(new Notice.Released(this));
             uncounted();
         }

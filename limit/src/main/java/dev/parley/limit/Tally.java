@@ -9,8 +9,8 @@ import java.util.concurrent.atomic.LongAdder;
  *
  * <p>Invariants: a caller is counted as asking before its request is sent, and as holding until its release has been
  * sent. A spare is a place that its holder has left without telling the manager, which goes on counting it as taken;
- * spares are left and taken only while nobody is asking. The three counts share a word, so their sums are exact. Every
- * field is atomic.
+ * spares are left and taken only while nobody is asking, and never once that is forbidden. All these share a word, so
+ * their sums are exact. Every field is atomic.
  */
 final class Tally {
     private static final int BITS = 28;
@@ -21,6 +21,7 @@ final class Tally {
     private static final int MAX_SPARES = 127;
     private static final long ONE_ASKING = 1L << BITS;
     private static final long ONE_SPARE = ONE_ASKING << BITS;
+    private static final long NO_MORE_SPARES = Long.MIN_VALUE;
 
     final LongAdder rejected = new LongAdder();
     final LongAdder evicted = new LongAdder();
@@ -77,7 +78,7 @@ final class Tally {
 
     /** Turns a holder's place into a spare, unless somebody is asking for it. */
     boolean leaveSpare() {
-        for (long now = present.get(); asking(now) == 0 && spares(now) < MAX_SPARES; now = present.get()) {
+        for (long now = present.get(); maySpare(now) && spares(now) < MAX_SPARES; now = present.get()) {
             if (present.compareAndSet(now, now - 1 + ONE_SPARE)) {
                 return true;
             }
@@ -87,9 +88,7 @@ final class Tally {
 
     /** Counts one more as holding a spare, unless somebody is asking or a shrink has done away with the place. */
     boolean takeSpare() {
-        for (long now = present.get();
-                spares(now) > 0 && asking(now) == 0 && holding(now) < limit;
-                now = present.get()) {
+        for (long now = present.get(); spares(now) > 0 && maySpare(now) && holding(now) < limit; now = present.get()) {
             if (present.compareAndSet(now, now + 1 - ONE_SPARE)) {
                 admitted.increment();
                 return true;
@@ -98,13 +97,18 @@ final class Tally {
         return false;
     }
 
+    /** Makes every place pass through the manager from now on. */
+    void forbidSpares() {
+        present.updateAndGet(now -> now | NO_MORE_SPARES);
+    }
+
     boolean hasSpares() {
         return spares(present.get()) > 0;
     }
 
     /** Gives the spares back to the manager, and returns how many they were. */
     int sweepSpares() {
-        return spares(present.getAndUpdate(now -> now % ONE_SPARE));
+        return spares(present.getAndUpdate(now -> now - spares(now) * ONE_SPARE));
     }
 
     Stats stats() {
@@ -129,8 +133,12 @@ final class Tally {
         return asking(word) - Math.max(0, limit - holding(word));
     }
 
+    private static boolean maySpare(long word) {
+        return (word & NO_MORE_SPARES) == 0 && asking(word) == 0;
+    }
+
     private static int asking(long word) {
-        return (int) (word / ONE_ASKING) & MAX_PRESENT;
+        return (int) (word >> BITS) & MAX_PRESENT;
     }
 
     private static int holding(long word) {
@@ -138,6 +146,6 @@ final class Tally {
     }
 
     private static int spares(long word) {
-        return (int) (word / ONE_SPARE);
+        return (int) (word >> (2 * BITS)) & MAX_SPARES;
     }
 }

@@ -7,9 +7,14 @@ import static dev.parley.limit.Scenes.hold;
 import static dev.parley.limit.Scenes.limit;
 import static dev.parley.limit.Scenes.settle;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.handler.Strand;
 import dev.parley.handler.host.FrameHost;
+import dev.parley.handler.host.Host;
+import dev.parley.handler.host.Installed;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -33,6 +38,65 @@ class DetailsTest {
             assertThat(List.of(limiter.name(), limiter.toString(), permit.toString()))
                     .containsExactly("orders", "limiter 'orders'", "permit of limiter 'orders'");
         }
+    }
+
+    @Test
+    void aTryDoesNotWaitForAManagerThatHasLittleToRead() {
+        // The manager's task gets no turn, since nobody ticks its host.
+        try (FrameHost host = FrameHost.open();
+                Limiter limiter = Limiter.builder(1).onOwnThread().build()) {
+            assertThat(limiter.tryAcquire()).isNotEmpty();
+        }
+    }
+
+    @Test
+    void anInterruptStopsAnAcquireWhereParkingIsForbiddenToo() {
+        try (Limiter limiter = Limiter.of(1);
+                Installed barrier = Host.forbidParking("a test")) {
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(limiter::acquire).isInstanceOf(InterruptedException.class);
+            assertThat(limiter.stats().active()).isZero();
+        }
+    }
+
+    @Test
+    void aPermitEvictedBeforeItIsTiedInterruptsItsNewHolderAndOneOnlyWatchedDoesNot() {
+        Admission admission = admission();
+        Permit watched = new Permit(admission, null);
+        assertThat(watched.evictedEvent().poll()).isEmpty();
+        watched.tieToCaller();
+        assertThat(Thread.interrupted()).isFalse();
+        Permit evicted = new Permit(admission, null);
+        evicted.evict();
+        evicted.tieToCaller();
+        assertThat(Thread.currentThread().isInterrupted()).isTrue();
+        admission.tally.walkIn();
+        evicted.close();
+        assertThat(Thread.interrupted()).isFalse();
+    }
+
+    @Test
+    void aPermitClosedJustBeforeItsHoldersDeathIsHeardOfIsNotReclaimed() {
+        Admission admission = admission();
+        Permit permit = new Permit(admission);
+        admission.walkIn(permit);
+        permit.close();
+        assertThat(permit.reclaim()).isFalse();
+    }
+
+    @Test
+    void anEarlierEvictionHasNoBearingOnALaterOne() {
+        Strand self = Strand.current();
+        Interrupts.send(self);
+        Interrupts.retract(self);
+        Thread.currentThread().interrupt();
+        Interrupts.send(self);
+        Interrupts.retract(self);
+        assertThat(Thread.interrupted()).as("set before the second").isTrue();
+    }
+
+    private static Admission admission() {
+        return new Admission(new Settings("test", KILL_OLD, 1, null, Duration.ZERO, false), 1);
     }
 
     @OnBoth

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the Flight Recorder is told. */
@@ -50,6 +51,21 @@ class RecordingTest {
             assertThat(wait.getBoolean("admitted")).isTrue();
             assertThat(wait.getDuration()).isGreaterThanOrEqualTo(Duration.ofMillis(20));
         });
+    }
+
+    @Test
+    void aLongWaitThatGivesUpIsRecordedToo(@TempDir Path folder) throws Exception {
+        Path file = folder.resolve("limiter.jfr");
+        try (Recording recording = new Recording();
+                Limiter limiter = Limiter.builder(0).name("shut").build()) {
+            recording.start();
+            assertThat(limiter.acquireEvent().sync(Duration.ofMillis(100))).isEmpty();
+            recording.dump(file);
+        }
+        assertThat(named("LongWait", RecordingFile.readAllEvents(file)))
+                .filteredOn(event -> "shut".equals(event.getString("limiter")))
+                .map(event -> event.getBoolean("admitted"))
+                .containsExactly(false);
     }
 
     private static Stream<RecordedEvent> named(String name, List<RecordedEvent> events) {
