@@ -13,6 +13,8 @@ import java.lang.reflect.Field;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds each lock by hand, to see that whatever it guards waits for it. */
 class LockingTest {
@@ -69,19 +71,22 @@ class LockingTest {
                 .isTrue();
     }
 
-    @Test
-    void aCompletionThatGetsTheSyncsMonitorOnlyAfterItsEndIsToldToLookAgain() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCancelThatGetsTheSyncsMonitorOnlyAfterItsEndLooksAgain(boolean valueHasPassed) throws Exception {
         Channel<String> channel = Channel.rendezvous();
         CompletableFuture<String> future = channel.receiveEvent().syncAsync();
-        CompletableFuture<String> queued = future.thenApplyAsync(value -> value, function -> {});
+        CompletableFuture<String> derived = valueHasPassed
+                ? future.thenCompose(value -> new CompletableFuture<>())
+                : future.thenApplyAsync(value -> value, function -> {});
         Running<Boolean> cancelling;
         synchronized (field(WithdrawingFuture.class, "origin", future)) {
-            cancelling = platform(() -> queued.cancel(false));
+            cancelling = platform(() -> derived.cancel(false));
             eventually("it is blocked", () -> isBlockedIn("withdrawFor", cancelling.thread()));
             channel.send("a");
         }
-        assertThat(cancelling.get()).isFalse();
-        assertThat(queued).isNotDone();
+        assertThat(cancelling.get()).isEqualTo(valueHasPassed);
+        assertThat(derived.isDone()).isEqualTo(valueHasPassed);
     }
 
     private static <T> EventSet<T> setOf(Event<T> member) {

@@ -1,9 +1,11 @@
 package dev.parley.handler.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -42,6 +44,32 @@ class PlainThreadsTest {
         whenRemembered(record -> {
             Thread.currentThread().interrupt();
             assertNeverPlain();
+        });
+    }
+
+    @Test
+    void aThreadThatIsToldOfItsCancellationIsForgottenWithoutWaitingForItsCanceller() throws Exception {
+        for (Consumer<ThreadRecord> stop : List.<Consumer<ThreadRecord>>of(ThreadRecord::cancel, ThreadRecord::doom)) {
+            whenRemembered(record -> {
+                assertThat(record.needsCheckpoint()).isFalse();
+                stop.accept(record);
+                PlainThreads.add(Thread.currentThread());
+                assertThatThrownBy(() -> record.checkpoint(() -> "a wait", true))
+                        .hasMessageContaining("cancelled");
+                assertNeverPlain();
+            });
+        }
+    }
+
+    @Test
+    void aThreadThatIsPushedOutDoesNotComeBackAtOnce() throws Exception {
+        whenRemembered(record -> {
+            PlainThreads.remove(Thread.currentThread());
+            int calls = 0;
+            for (; !PlainThreads.has(Thread.currentThread()); calls++) {
+                ThreadRecord.isCallerPlain();
+            }
+            assertThat(calls).isEqualTo(16);
         });
     }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,6 +84,26 @@ class WaitingPolicyTest {
         assertThat(lingeredOf(200, newcomer)).isZero();
         assertThat(lingeredOf(1, platform)).isOne();
         assertThat(lingeredOf(1, policy(true))).isOne();
+    }
+
+    @Test
+    void aYieldAfterWhichTheProbeIsReadyEndsTheWait() {
+        for (int round = 0; round < 50; round++) {
+            AtomicInteger looks = new AtomicInteger();
+            // So dear a probe gets at most one look in the spin.
+            boolean ready = policy(true).linger(() -> looks.incrementAndGet() >= 2, 1000);
+            assertThat(ready).isEqualTo(looks.get() == 2);
+            assertThat(looks).hasValueLessThanOrEqualTo(2);
+        }
+    }
+
+    @Test
+    void aSecondSpinInVainCostsTheNext() {
+        assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
+        WaitingPolicy policy = policy(false);
+        assertThat(IntStream.range(0, 4).filter(wait -> looksOfAWaitInVain(policy, 4) == 64))
+                .startsWith(0, 1)
+                .doesNotContain(2);
     }
 
     @ParameterizedTest
