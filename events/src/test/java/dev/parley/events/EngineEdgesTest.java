@@ -26,7 +26,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -131,10 +130,12 @@ class EngineEdgesTest {
     @Test
     void aTryThatNeedsNoSyncIsAnnouncedAllTheSame() {
         ManualClock clock = new ManualClock();
+        List<String> announced = new ArrayList<>();
+        clock.onSync = operation -> announced.add(operation.get());
         try (Installed installed = Host.install(clock)) {
             MVar.empty("cell").tryTake();
         }
-        assertThat(clock.announced).extracting(Supplier::get).containsExactly("try to take(cell)");
+        assertThat(announced).containsExactly("try to take(cell)");
     }
 
     @Test
