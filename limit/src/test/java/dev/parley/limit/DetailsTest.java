@@ -9,6 +9,7 @@ import static dev.parley.limit.Scenes.settle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.handler.CannotSuspendException;
 import dev.parley.handler.Strand;
 import dev.parley.handler.host.FrameHost;
 import dev.parley.handler.host.Host;
@@ -41,18 +42,24 @@ class DetailsTest {
     }
 
     @Test
-    void aTryDoesNotWaitForAManagerThatHasLittleToRead() {
+    void aTryDoesNotWaitForAManagerThatHasLittleToRead() throws Exception {
         // The manager's task gets no turn, since nobody ticks its host.
         try (FrameHost host = FrameHost.open();
                 Limiter limiter = Limiter.builder(1).onOwnThread().build()) {
-            assertThat(limiter.tryAcquire()).isNotEmpty();
+            // From a thread that could wait, as the loop's own cannot.
+            assertThat(CompletableFuture.supplyAsync(limiter::tryAcquire, Thread::startVirtualThread)
+                            .get())
+                    .isNotEmpty();
         }
     }
 
     @Test
     void anInterruptStopsAnAcquireWhereParkingIsForbiddenToo() {
-        try (Limiter limiter = Limiter.of(1);
+        try (Limiter limiter = Limiter.of(0);
                 Installed barrier = Host.forbidParking("a test")) {
+            // This also loads the classes, which an instrumenting agent may not do with the flag set.
+            assertThatThrownBy(limiter::acquire).isInstanceOf(CannotSuspendException.class);
+            limiter.resize(1);
             Thread.currentThread().interrupt();
             assertThatThrownBy(limiter::acquire).isInstanceOf(InterruptedException.class);
             assertThat(limiter.stats().active()).isZero();
