@@ -187,6 +187,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>.ci/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -341,6 +345,7 @@
               <sourceDirectories>
                 <directory>src/main/java</directory>
                 <directory>src/test/java</directory>
+                <directory>.ci</directory>
               </sourceDirectories>
               <excludes>module-info.java</excludes>
               <includeResources>false</includeResources>

@@ -8,7 +8,8 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
  * skips their bodies then. The runs that measure coverage and judge mutants are untouched.
  */
 public final class QuickDiscovery implements InvocationInterceptor {
-    private static final boolean MUTATING = System.getProperty("sun.java.command").contains("MutationTestMinion");
+    private static final boolean MUTATING =
+            System.getProperty("sun.java.command").contains("MutationTestMinion");
 
     @Override
     public void interceptTestMethod(
