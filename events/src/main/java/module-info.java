@@ -2,7 +2,7 @@
 module dev.parley.events {
     requires transitive dev.parley.handler;
     requires transitive io.vavr;
-    requires static transitive org.jspecify;
+    requires static org.jspecify;
 
     exports dev.parley.events;
     exports dev.parley.events.flow;

@@ -5,7 +5,7 @@ module dev.parley.limit {
     requires static jakarta.servlet;
     requires static jdk.httpserver;
     requires static org.eclipse.jetty.server;
-    requires static transitive org.jspecify;
+    requires static org.jspecify;
 
     exports dev.parley.limit;
     exports dev.parley.limit.http;

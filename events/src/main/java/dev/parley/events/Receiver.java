@@ -44,7 +44,7 @@ public interface Receiver<T> {
 
     /**
      * Describes a wait for the channel to be closed or failed, which takes nothing. Values may still be buffered.
-     * It follows the refusal of waiting sends and receives, so a sync that waits for one of those too gets the refusal.
+     *
      *
      * @return the event, which does not throw
      */
@@ -52,7 +52,7 @@ public interface Receiver<T> {
 
     /**
      * Describes a wait for the channel to be closed or failed, and empty, whoever empties it. It takes nothing.
-     * It follows the refusal of waiting receives, so a sync that also receives may get the refusal.
+     *
      *
      * @return the event, which does not throw
      */

@@ -1,25 +1,31 @@
 package dev.parley.events;
 
+import dev.parley.handler.Cancel;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.Checks;
 import dev.parley.handler.internal.Wait;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Ticks at whole multiples of a period on the host's clock, so it does not drift. A late sync gets one tick at once,
- * and the others that it missed are skipped. A ticker holds no timer between syncs, and needs no closing.
+ * Ticks at whole multiples of a period on the host's clock, so it does not drift. Each tick goes to one sync, the one
+ * that has waited longest. A late sync gets one tick at once, and the others that were missed are skipped. A ticker
+ * holds no timer while nobody waits, and needs no closing.
  */
 public final class Ticker {
+    // Invariants: the monitor of `ticks` guards the mutable fields. There is a timer exactly while an offer waits.
     private final Environment clock = Suspension.environment();
     private final long start = clock.nanoTime();
     private final long period;
+    private final Ticks ticks = new Ticks();
+    private final SequencedSet<Offer<Long>> waiting = new LinkedHashSet<>();
+    private @Nullable Cancel timer;
 
-    /** The number of the last tick that was delivered. It only grows. */
-    private final AtomicLong delivered = new AtomicLong();
-
-    private final Event<Long> event = new Alarm(this, this::nanosLeft).wrap(unit -> deliver());
+    /** The number of the last tick that was delivered. It may be read without the monitor. */
+    private volatile long delivered;
 
     private Ticker(long period) {
         this.period = period;
@@ -40,13 +46,13 @@ public final class Ticker {
     }
 
     /**
-     * Describes a wait for the next tick. Losing a choice uses none up; a tick goes to every sync that is waiting for
-     * it.
+     * Describes a wait for the next tick. Losing a choice uses none up.
      *
-     * @return an event that yields the tick's number, counted from 1, in which a gap shows skipped ticks
+     * @return an event that yields the tick's number, counted from 1, in which a gap shows ticks that were skipped or
+     *     went to others
      */
     public Event<Long> event() {
-        return event;
+        return ticks;
     }
 
     @Override
@@ -54,12 +60,67 @@ public final class Ticker {
         return "ticker(" + Duration.ofNanos(period) + ")";
     }
 
-    private long nanosLeft() {
-        long last = delivered.get() * period;
-        return period == Wait.FOREVER ? period : Math.max(0, period - (clock.nanoTime() - start - last));
+    private long elapsed() {
+        return clock.nanoTime() - start;
     }
 
-    private long deliver() {
-        return delivered.accumulateAndGet((clock.nanoTime() - start) / period, Math::max);
+    /** Queues the newcomer, if there is one, gives out the tick that is due, and sets the timer for the next. */
+    private void serve(@Nullable Offer<Long> newcomer) {
+        Offer<Long> winner = null;
+        Long tick = elapsed() / period;
+        try {
+            synchronized (ticks) {
+                if (newcomer != null) {
+                    waiting.add(newcomer);
+                }
+                while (winner == null && tick > delivered && !waiting.isEmpty()) {
+                    Offer<Long> first = waiting.removeFirst();
+                    winner = first.claim() ? first : null;
+                }
+                delivered = winner == null ? delivered : tick;
+                if (newcomer == null || winner != null) {
+                    dropTimer();
+                }
+                if (timer == null && !waiting.isEmpty() && period != Wait.FOREVER) {
+                    timer = clock.schedule(Math.max(0, period - (elapsed() - delivered * period)), () -> serve(null));
+                }
+            }
+        } finally {
+            if (winner != null) {
+                winner.complete(tick);
+            }
+        }
+    }
+
+    private void dropTimer() {
+        if (timer != null) {
+            timer.tryCancel();
+            timer = null;
+        }
+    }
+
+    private final class Ticks extends Primitive<Long> {
+        @Override
+        public boolean mayBeReady() {
+            return elapsed() / period > delivered;
+        }
+
+        @Override
+        public void offer(Offer<Long> offer) {
+            serve(offer);
+        }
+
+        @Override
+        public synchronized void withdraw(Offer<Long> offer) {
+            waiting.remove(offer);
+            if (waiting.isEmpty()) {
+                dropTimer();
+            }
+        }
+
+        @Override
+        public String toString() {
+            return Ticker.this.toString();
+        }
     }
 }

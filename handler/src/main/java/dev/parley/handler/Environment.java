@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 
 /**
  * Where tasks, time and chance come from. A host supplies its own to take control of them; the default has virtual
- * threads, {@link System#nanoTime}, one timer thread and {@link java.util.concurrent.ThreadLocalRandom}.
+ * threads, {@link System#nanoTime}, shared platform threads for timers, and {@link java.util.concurrent.ThreadLocalRandom}.
  *
  * <p>Every method may be called from any thread.
  */

@@ -42,7 +42,7 @@ class DefaultEnvironmentTest {
     }
 
     @Test
-    void timersShareOneDaemonThreadAndNeverFireEarly() throws Exception {
+    void timersRunOnDaemonWorkersAndNeverFireEarly() throws Exception {
         long start = System.nanoTime();
         Cancel fired = environment.schedule(3_000_000, noteThread);
         assertThat(ranOn.get().isDaemon()).isTrue();
@@ -50,7 +50,7 @@ class DefaultEnvironmentTest {
         assertThat(fired.tryCancel()).isFalse();
         CompletableFuture<Thread> second = new CompletableFuture<>();
         environment.schedule(0, () -> second.complete(Thread.currentThread()));
-        assertThat(second.get()).isSameAs(ranOn.get());
+        assertThat(second.get().getName()).isEqualTo("parley-worker");
     }
 
     @Test
@@ -68,7 +68,7 @@ class DefaultEnvironmentTest {
     @Test
     void handedOverWorkRunsOnAPlatformThreadThatIsNotTheTimers() throws Exception {
         environment.execute(noteThread);
-        assertThat(ranOn.get().getName()).isEqualTo("parley-turns");
+        assertThat(ranOn.get().getName()).isEqualTo("parley-worker");
         assertThat(ranOn.get().isVirtual()).isFalse();
     }
 
@@ -86,7 +86,7 @@ class DefaultEnvironmentTest {
         environment.watch(second, secondDied::countDown);
         assertThat(dropped.tryCancel()).isTrue();
         first.start();
-        assertThat(ranOn.get().getName()).isEqualTo("parley-timer");
+        assertThat(ranOn.get().getName()).isEqualTo("parley-worker");
         assertThat(secondDied.getCount()).isOne();
         second.start();
         secondDied.await();

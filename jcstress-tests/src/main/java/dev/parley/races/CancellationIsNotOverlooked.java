@@ -5,6 +5,7 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.parley.events.Channel;
 import dev.parley.events.Unit;
+import dev.parley.handler.internal.Cancellation;
 import dev.parley.handler.internal.ThreadRecord;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -28,7 +29,7 @@ public class CancellationIsNotOverlooked {
     @Actor
     public void canceller() {
         start.cross();
-        record.cancel();
+        Cancellation.cancel(record.cancelState());
         cancelled = true;
     }
 

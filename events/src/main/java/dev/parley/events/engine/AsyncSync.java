@@ -2,12 +2,10 @@ package dev.parley.events.engine;
 
 import dev.parley.events.Event;
 import dev.parley.handler.Cancel;
-import dev.parley.handler.Environment;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Trampoline;
 import dev.parley.handler.internal.Wait;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  *       them cancels a sync that has to wait.
  * </ul>
  */
-public abstract class AsyncSync implements Trampoline.Turn, Runnable {
-    private final Environment environment = ThreadRecord.current().environment();
+public abstract class AsyncSync extends Trampoline.Turn {
+    private final @Nullable Executor context;
     private final @Nullable Executor executor;
 
-    /** The sync whose offers are all out. Written by turns. */
+    /** The sync that has begun and is not finished. Written by turns. */
     private volatile @Nullable Sync waiting;
 
     /** Set once, by anyone. */
@@ -36,15 +34,22 @@ public abstract class AsyncSync implements Trampoline.Turn, Runnable {
     private @Nullable Steps rest;
     private @Nullable Cancel timer;
 
-    /** Makes a driver whose wraps run on the executor, if there is one. */
-    protected AsyncSync(@Nullable Executor executor) {
+    /** True during the first turn, if the starter's thread is its own. */
+    private boolean ownThread;
+
+    private boolean recovering;
+
+    /** Makes a driver whose code runs inside the context, and whose wraps run on the executor, if it has those. */
+    protected AsyncSync(@Nullable Executor context, @Nullable Executor executor) {
+        super(ThreadRecord.current().environment());
+        this.context = context;
         this.executor = executor;
     }
 
     /** Is told that the sync has its value. It may {@link #begin} another. */
     protected abstract void succeeded(@Nullable Object value);
 
-    /** Is told that the sync threw. */
+    /** Is told that the sync threw, or that an error cut a turn short. If this meets an error, it is told again. */
     protected abstract void failed(Throwable failure);
 
     /** Is told that the sync was withdrawn. */
@@ -52,8 +57,10 @@ public abstract class AsyncSync implements Trampoline.Turn, Runnable {
 
     /** Takes the first turn, which runs the event's guards and makes its offers, within this call. */
     public final void start(Event<?> event) {
+        ThreadRecord record = ThreadRecord.current();
         next = event;
-        ThreadRecord.current().trampoline().runNow(this);
+        ownThread = !record.isBorrowed();
+        record.trampoline().runNow(this);
     }
 
     /**
@@ -72,82 +79,94 @@ public abstract class AsyncSync implements Trampoline.Turn, Runnable {
         return withdrawing;
     }
 
-    @Override
-    public final Environment environment() {
-        return environment;
-    }
-
-    /** Queues the next turn. */
-    @Override
-    public final void run() {
-        ThreadRecord.current().trampoline().run(this);
+    /** Tells whether it is failing for what an earlier turn threw. */
+    protected final boolean isRecovering() {
+        return recovering;
     }
 
     @Override
-    public final void take() {
-        Event<?> event = next;
-        Sync sync = waiting;
-        if (event != null) {
-            next = null;
-            begin(event);
-        } else if (sync != null) {
-            finish(sync);
+    protected final boolean isOwnThread() {
+        return ownThread;
+    }
+
+    @Override
+    protected final void take() {
+        if (context == null) {
+            step();
+        } else {
+            context.execute(this::step);
         }
+    }
+
+    /** Goes on if the sync has committed, and fails otherwise. */
+    @Override
+    protected final void recover(Throwable thrown) {
+        ownThread = false;
+        Sync sync = waiting;
+        if (sync != null && !sync.giveUp()) {
+            take();
+            return;
+        }
+        recovering = true;
+        inContext(() -> {
+            if (sync != null) {
+                finish(sync);
+            }
+            failed(thrown);
+        });
     }
 
     /** Starts a sync, from within a turn. */
     protected final void begin(Event<?> event) {
         Sync sync = new Sync(event, Wait.FOREVER, rest);
         rest = null;
-        try {
-            sync.offerAll(sync.pickFirst(environment), environment);
-            if (sync.nanos() != Wait.FOREVER && sync.isOpen()) {
-                timer = environment.schedule(sync.nanos(), sync::timeOut);
-            }
-        } catch (Throwable thrown) {
-            if (sync.cancel()) {
-                sync.finish();
-                failed(thrown);
-                return;
-            }
-        }
         waiting = sync;
+        sync.offerAll(sync.pickFirst(environment), environment);
+        if (sync.nanos() != Wait.FOREVER && sync.isOpen()) {
+            timer = environment.schedule(sync.nanos(), sync::timeOut);
+        }
         if (withdrawing) {
             sync.cancel();
         }
+        ownThread = false;
         if (!sync.watch(this)) {
             run();
         }
     }
 
-    private void finish(Sync sync) {
-        waiting = null;
-        if (timer != null) {
-            timer.tryCancel();
-            timer = null;
+    private void step() {
+        Event<?> event = next;
+        Sync sync = waiting;
+        if (event != null) {
+            next = null;
+            begin(event);
+            return;
         }
-        Completion completion = sync.finish();
+        Completion completion = sync == null ? null : finish(sync);
         if (completion == null) {
             withdrawn();
         } else if (executor == null) {
             complete(completion);
         } else {
-            completeOn(executor, completion);
+            executor.execute(() -> inContext(() -> complete(completion)));
         }
     }
 
-    private void completeOn(Executor wraps, Completion completion) {
-        AtomicBoolean taken = new AtomicBoolean();
-        Runnable once = () -> {
-            if (!taken.getAndSet(true)) {
-                complete(completion);
-            }
-        };
-        try {
-            wraps.execute(once);
-        } catch (RuntimeException refused) {
-            once.run();
+    private void inContext(Runnable work) {
+        if (context == null) {
+            work.run();
+        } else {
+            context.execute(work);
         }
+    }
+
+    private @Nullable Completion finish(Sync sync) {
+        waiting = null;
+        if (timer != null) {
+            timer.tryCancel();
+            timer = null;
+        }
+        return sync.finish();
     }
 
     private void complete(Completion completion) {

@@ -2,6 +2,7 @@ package dev.parley.events.engine;
 
 import dev.parley.events.Event;
 import dev.parley.handler.Environment;
+import dev.parley.handler.internal.CancelState;
 import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait;
@@ -74,29 +75,39 @@ public final class BlockingSync {
 
     private static @Nullable Completion commit(ThreadRecord record, Sync sync, boolean interruptible)
             throws InterruptedException {
+        CancelState cancelState = record.cancelState();
         try {
             if (record.needsCheckpoint()) {
                 record.checkpoint(sync::operation, interruptible);
             }
-            offer(record, sync);
-            if (!sync.isSettled() && !(sync.nanos() == 0 && sync.timeOut())) {
-                if (sync.isOpen()) {
-                    record.await(sync, interruptible, sync.nanos());
-                } else {
-                    sync.awaitClaimer();
-                }
+            if (interruptible && !cancelState.enter(sync)) {
+                sync.interruptQuietly();
+            } else {
+                offer(record, sync);
             }
-        } catch (Throwable thrown) {
-            if (!sync.cancel()) {
+            if (sync.nanos() == 0) {
+                sync.timeOut();
+            }
+            if (!sync.isOpen()) {
                 sync.awaitClaimer();
             }
             if (!sync.isResumed()) {
+                record.await(sync, interruptible, sync.nanos());
+            }
+        } catch (Throwable thrown) {
+            cancelState.leave(sync);
+            if (sync.giveUp()) {
                 sync.finish();
                 throw thrown;
             }
             Failures.report(thrown);
         }
-        return sync.finish();
+        cancelState.leave(sync);
+        Completion completion = sync.finish();
+        if (interruptible && completion != null && completion.failure != null) {
+            Failure.yieldToScopes(completion.failure);
+        }
+        return completion;
     }
 
     private static void offer(ThreadRecord record, Sync sync) {

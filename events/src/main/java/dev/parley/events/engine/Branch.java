@@ -1,6 +1,8 @@
 package dev.parley.events.engine;
 
+import dev.parley.events.Primitive;
 import dev.parley.handler.internal.Wait;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,11 +82,6 @@ abstract class Branch extends Wait {
         return leader.claimWait();
     }
 
-    /** Tells whether another thread could decide the sync while this branch is being offered. */
-    boolean isContested() {
-        return true;
-    }
-
     /** Tells whether the branch might still be claimed. */
     boolean isLive() {
         return leader.isOpen();
@@ -127,6 +124,16 @@ abstract class Branch extends Wait {
             publish(result);
         }
         return claimed;
+    }
+
+    /** Tells whether the sync of a published branch has no thread. */
+    boolean isAsync() {
+        return leader.wakesTurn();
+    }
+
+    /** Tells whether this branch's sync made an offer before it, and so prefers it, to a primitive that passes a test. */
+    boolean prefers(Predicate<Primitive<?>> test) {
+        return false;
     }
 
     /** Wakes the sync of a published branch. The caller holds no lock. */

@@ -2,6 +2,7 @@ package dev.parley.events.engine;
 
 import dev.parley.events.Unit;
 import dev.parley.handler.internal.Checks;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,10 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Buffer {
     private static final int MAX_CAPACITY = 1 << 30;
 
-    /** A bounded ring up to this size is allocated whole, so that sending never allocates. */
-    private static final int PREALLOCATED = 1 << 16;
-
-    private static final int SMALL = 8;
+    private static final int FIRST_SIZE = 16;
     private static final int LONGEST_STAY_AWAY = 8;
 
     /** A waiter lets its partner run for at most so many values, and so many times as many as it last took. */
@@ -25,7 +23,10 @@ public final class Buffer {
     private static final int KEPT = 1024;
 
     private final int capacity;
-    private final int restingSize;
+
+    /** The first ring, which is kept so that going back to it cannot fail for lack of memory. */
+    private final @Nullable Object[] resting;
+
     private final boolean dropsOldest;
     private final @Nullable Consumer<Object> onDrop;
     private @Nullable Object[] slots;
@@ -41,12 +42,12 @@ public final class Buffer {
     /** What a send yields when it made the buffer drop a value. */
     record Dropped(Object value, Consumer<Object> onDrop) {}
 
-    private Buffer(int capacity, int restingSize, boolean dropsOldest, @Nullable Consumer<Object> onDrop) {
+    private Buffer(int capacity, boolean dropsOldest, @Nullable Consumer<Object> onDrop) {
         this.capacity = Math.min(capacity, MAX_CAPACITY);
-        this.restingSize = restingSize;
+        this.resting = new Object[Math.min(capacity, FIRST_SIZE)];
         this.dropsOldest = dropsOldest;
         this.onDrop = onDrop;
-        this.slots = new Object[restingSize];
+        this.slots = resting;
     }
 
     /** Makes a buffer that blocks senders when full, or none for a capacity of zero. */
@@ -54,12 +55,12 @@ public final class Buffer {
         if (capacity < 0) {
             throw new IllegalArgumentException("buffered: the capacity is " + capacity + ", but must not be negative");
         }
-        return capacity == 0 ? null : new Buffer(capacity, Math.min(capacity, PREALLOCATED), false, null);
+        return capacity == 0 ? null : new Buffer(capacity, false, null);
     }
 
     /** Makes a buffer that grows as needed. */
     public static Buffer unbounded() {
-        return new Buffer(MAX_CAPACITY, SMALL, false, null);
+        return new Buffer(MAX_CAPACITY, false, null);
     }
 
     /** Makes a buffer that drops its oldest or newest value when full. */
@@ -70,7 +71,7 @@ public final class Buffer {
             throw new IllegalArgumentException(operation + ": the capacity is " + capacity + ", but must be positive");
         }
         Checks.notNull(onDrop, operation, "callback");
-        return new Buffer(capacity, Math.min(capacity, PREALLOCATED), oldest, (Consumer<Object>) onDrop);
+        return new Buffer(capacity, oldest, (Consumer<Object>) onDrop);
     }
 
     int size() {
@@ -118,6 +119,7 @@ public final class Buffer {
             @Nullable Object[] grown = new Object[(int) Math.min(2L * count, capacity)];
             System.arraycopy(slots, head, grown, 0, count - head);
             System.arraycopy(slots, 0, grown, count - head, head);
+            Arrays.fill(resting, null);
             slots = grown;
             head = 0;
         }
@@ -135,8 +137,8 @@ public final class Buffer {
     Object take() {
         Object value = removeOldest();
         takenSinceWait = (byte) Math.min(takenSinceWait + 1, LONGEST_RUN);
-        if (count == 0 && slots.length > KEPT && slots.length > restingSize) {
-            slots = new Object[restingSize];
+        if (count == 0 && slots.length > KEPT) {
+            slots = resting;
             head = 0;
         }
         return value;

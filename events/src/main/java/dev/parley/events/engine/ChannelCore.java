@@ -1,11 +1,13 @@
 package dev.parley.events.engine;
 
 import dev.parley.events.ChannelClosedException;
+import dev.parley.events.Primitive;
 import dev.parley.events.Unit;
+import dev.parley.handler.internal.CancelState;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait.Meeting;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +17,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Live senders wait only if the buffer is full, and live receivers only if it is empty. Both kinds wait only if
- *       they belong to one sync. None is queued on a closed channel.
+ *       they belong to one sync. None is queued on a closed channel. Watchers wait only until
+ *       it is closed, or drained too.
  *   <li>A value moves only together with a successful claim of each branch concerned, under the lock. Waiters are
- *       woken after unlocking. A sync that nobody else can reach yet needs no claim until then.
+ *       woken after unlocking.  A plain operation that need not wait has no branch, and looks for its cancellation
+ *       under the lock instead.
  *   <li>A hatch is the head of its side's queue. Nobody serves it once the channel is closed; its occupant finds
  *       that out on leaving.
  *   <li>A waiter whose sync has gone another way is removed by whoever comes first, a partner or its owner.
@@ -35,25 +39,20 @@ abstract class ChannelCore extends Hatches {
     // Guarded by the lock; a look without it is only a hint.
     private @Nullable Branch senders;
     private @Nullable Branch receivers;
+    private @Nullable Branch watchers;
     private @Nullable Closed closed;
-
-    /** If one sync waits on both sides, whether it offered to send first, and so prefers that when both are refused. */
-    private boolean sendersFirst;
 
     /** What each side's operations yield once the channel is closed. */
     private record Closed(Failure send, Failure receive) {}
 
     /** What a batch receive yields when it finds values; when it waits, it is handed a single one. */
-    record Batch(List<Object> values) {}
+    record Batch(ArrayList<Object> values) {}
 
     ChannelCore(@Nullable Buffer buffer, @Nullable String name) {
         this.buffer = buffer;
         this.stayAway = (byte) (buffer == null ? 1 : buffer.stayAway());
         this.name = name;
     }
-
-    /** Is called, under no lock, after an operation on a closed channel, which may have drained it. */
-    abstract void announceEnd();
 
     /**
      * Does a plain send of the item, or a receive if that is null.
@@ -67,7 +66,10 @@ abstract class ChannelCore extends Hatches {
             lock(stayAway);
             try {
                 if (hasNobodyToWake(sending)) {
-                    return readyAlone(sending) ? proceedAlone(item, null) : mayWait ? standBy(item) : null;
+                    if (!readyAlone(sending)) {
+                        return mayWait ? standBy(item) : null;
+                    }
+                    return mayWait && ThreadRecord.isCallerMarked() ? interrupted(item) : proceedAlone(item, null);
                 }
             } finally {
                 unlock();
@@ -86,43 +88,45 @@ abstract class ChannelCore extends Hatches {
      */
     final @Nullable Object exchange(@Nullable Object item, @Nullable Branch self, int most) {
         boolean sending = item != null;
-        Branch contested = self != null && self.isContested() ? self : null;
+
         Branch partner;
         Object result;
-        Claimed further = null;
-        boolean wasClosed;
+        Branch further = null;
+        Closed drained;
         lock(stayAway);
         try {
-            partner = meetPartner(item, contested);
+            if (self == null && most > 0 && ThreadRecord.isCallerMarked()) {
+                return interrupted(item);
+            }
+            Batch batch = most > 1 ? new Batch(new ArrayList<>(Math.min(most, 1 + buffered()))) : null;
+            partner = meetPartner(item, self);
             if (partner == null) {
                 if (!readyAlone(sending)) {
                     return self != null ? enqueue(item, self) : most > 0 ? standBy(item) : null;
                 }
-                result = proceedAlone(item, contested);
+                result = proceedAlone(item, self);
             } else if (partner == self) {
                 return null;
             } else {
                 result = trade(item, partner);
             }
-            if (most > 1 && result != null && !(result instanceof Failure)) {
-                further = new Claimed();
-                result = gather(result, most, further);
+            if (batch != null && result != null && !(result instanceof Failure)) {
+                further = gather(batch.values, result, most);
+                result = batch;
             }
-            wasClosed = closed != null;
+            drained = watchers != null && isEmpty() ? closed : null;
         } finally {
             unlock();
         }
-        if (self != null && result != null && (contested != null || self.claim())) {
+        if (self != null && result != null) {
             self.deliver(result);
         }
         if (partner != null) {
             partner.wakeSync();
         }
-        if (further != null) {
-            further.wake();
-        }
-        if (wasClosed) {
-            announceEnd();
+        Claimed.wake(further);
+        if (drained != null) {
+            end(drained);
         }
         return result;
     }
@@ -139,8 +143,10 @@ abstract class ChannelCore extends Hatches {
             if (closed != null) {
                 return sending ? closed.send : closed.receive;
             }
-            Branch branch = enqueue(item, new PlainWait(this));
-            setHead(sending, branch);
+            Branch branch = enqueuePlain(ThreadRecord.current(), item, new PlainWait(this));
+            if (branch.prev != null) {
+                setHead(sending, branch);
+            }
             return branch;
         } finally {
             unlock();
@@ -159,32 +165,32 @@ abstract class ChannelCore extends Hatches {
     }
 
     final void close(@Nullable Throwable cause) {
-        Closed results = new Closed(refusal(true, cause), refusal(false, cause));
-        Claimed refusedSenders = new Claimed();
-        Claimed refusedReceivers = new Claimed();
+        end(new Closed(refusal(true, cause), refusal(false, cause)));
+    }
+
+    /** Tells whether the channel is closed, and empty if that is asked for. Without the lock it is only a hint. */
+    final boolean hasEnded(boolean drained) {
+        return closed != null && (!drained || isEmpty());
+    }
+
+    /** Commits a branch once the channel is closed, and empty if that is asked for. */
+    final void watch(Branch branch, boolean drained) {
         lock();
-        try {
-            if (closed != null) {
-                return;
-            }
-            closed = results;
-            if (sendersFirst) {
-                refusedSenders.takeAll(senders);
-                senders = null;
-            }
-            if (isEmpty()) {
-                refusedReceivers.takeAll(receivers);
-                receivers = null;
-            }
-            refusedSenders.takeAll(senders);
-            senders = null;
-        } finally {
-            unlock();
+        boolean ended = hasEnded(drained);
+        if (!ended) {
+            branch.item = drained;
+            watchers = Branch.append(watchers, branch);
         }
-        refusedSenders.publish(results.send);
-        refusedReceivers.publish(results.receive);
-        refusedSenders.wake();
-        refusedReceivers.wake();
+        unlock();
+        if (ended && branch.claim()) {
+            branch.deliver(Unit.UNIT);
+        }
+    }
+
+    final void unwatch(Branch branch) {
+        lock();
+        watchers = Branch.remove(watchers, branch);
+        unlock();
     }
 
     /** Tells whether the channel has been closed or failed. */
@@ -198,7 +204,7 @@ abstract class ChannelCore extends Hatches {
     /** Counts the buffered values. */
     public final int size() {
         lock();
-        int size = buffer == null ? 0 : buffer.size();
+        int size = buffered();
         unlock();
         return size;
     }
@@ -283,13 +289,55 @@ abstract class ChannelCore extends Hatches {
         return item != null ? Unit.UNIT : received;
     }
 
-    private Batch gather(Object first, int most, Claimed claimed) {
-        List<Object> values = new ArrayList<>(Math.min(most, 1 + (buffer == null ? 0 : buffer.size())));
+    /** Closes the channel, unless it is closed, and answers in one step all whom that leaves nothing to wait for. */
+    private void end(Closed results) {
+        Predicate<Primitive<?>> ended = event -> event instanceof ChannelEvent<?> operation
+                ? operation.channel == this
+                : event instanceof ChannelEnd end && end.channel == this && end.mayBeReady();
+        Branch claimed = null;
+        lock();
+        try {
+            closed = closed != null ? closed : results;
+            claimed = refuseAll(true, closed.send, ended, claimed);
+            claimed = refuseAll(false, closed.receive, ended, claimed);
+            for (Branch watcher = watchers; watcher != null; ) {
+                Branch behind = watcher.behind(watchers);
+                if (hasEnded(Boolean.TRUE.equals(watcher.item))) {
+                    watchers = Branch.remove(watchers, watcher);
+                    claimed = watcher.prefers(ended) ? claimed : Claimed.claim(claimed, watcher, Unit.UNIT);
+                }
+                watcher = behind;
+            }
+        } finally {
+            unlock();
+        }
+        Claimed.publish(claimed);
+        Claimed.wake(claimed);
+    }
+
+    /** Empties one side's queue. A sync with several branches here is answered on the one that it prefers. */
+    private @Nullable Branch refuseAll(
+            boolean sending, Failure refusal, Predicate<Primitive<?>> ended, @Nullable Branch soFar) {
+        Branch claimed = soFar;
+        for (Branch waiter = head(sending); waiter != null; waiter = head(sending)) {
+            unlink(sending, waiter);
+            claimed = waiter.prefers(ended) ? claimed : Claimed.claim(claimed, waiter, refusal);
+        }
+        return claimed;
+    }
+
+    private @Nullable Branch head(boolean sending) {
+        return sending ? senders : receivers;
+    }
+
+    /** Fills a batch, and gives the senders that have yet to be woken. */
+    private @Nullable Branch gather(ArrayList<Object> values, Object first, int most) {
+        Branch claimed = null;
         values.add(first);
-        while (values.size() < most) {
+        while (values.size() < most && makeRoom(values)) {
             Branch sender = meetPartner(null, null);
             if (sender != null) {
-                claimed.add(sender);
+                claimed = Claimed.add(claimed, sender);
                 values.add(trade(null, sender));
             } else if (closed == null ? readyAlone(false) : !isEmpty()) {
                 values.add(proceedAlone(null, null));
@@ -297,17 +345,52 @@ abstract class ChannelCore extends Hatches {
                 break;
             }
         }
-        return new Batch(values);
+        return claimed;
+    }
+
+    /** Comes before a value is taken, so that a full heap only makes the batch shorter. */
+    private boolean makeRoom(ArrayList<Object> values) {
+        try {
+            values.ensureCapacity(values.size() + (senders != null || readyAlone(false) ? 1 : 0));
+            return true;
+        } catch (OutOfMemoryError passing) {
+            return false;
+        }
     }
 
     /** Gives a plain operation its place to wait: the hatch, if it will spin and is first in line at a rendezvous. */
     private Object standBy(@Nullable Object item) {
         boolean sending = item != null;
+        ThreadRecord record = ThreadRecord.current();
         if (buffer != null) {
-            return enqueue(item, buffer.newWait(this, sending));
+            return enqueuePlain(record, item, buffer.newWait(this, sending));
         }
-        boolean first = (sending ? senders : receivers) == null && isHatchFree(sending);
-        return first && ThreadRecord.current().willSpin() ? enterHatch(item) : enqueue(item, new PlainWait(this));
+        if (head(sending) != null || !isHatchFree(sending) || !record.willSpin()) {
+            return enqueuePlain(record, item, new PlainWait(this));
+        }
+        Stay stay = enterHatch(item);
+        if (record.cancelState().enter(CancelState.SPINNING)) {
+            return stay;
+        }
+        record.cancelState().leave(CancelState.SPINNING);
+        leaveHatch(sending);
+        return interrupted(item);
+    }
+
+    private Branch enqueuePlain(ThreadRecord record, @Nullable Object item, PlainWait wait) {
+        if (record.cancelState().enter(wait)) {
+            return enqueue(item, wait);
+        }
+        record.cancelState().leave(wait);
+        return interrupted(item);
+    }
+
+    /** Gives a cancelled operation a wait that has ended already, and is in no queue. */
+    private Branch interrupted(@Nullable Object item) {
+        PlainWait wait = new PlainWait(this);
+        wait.item = item;
+        wait.interruptQuietly();
+        return wait;
     }
 
     private Branch enqueue(@Nullable Object item, Branch branch) {
@@ -317,9 +400,7 @@ abstract class ChannelCore extends Hatches {
             // This sync's earlier offer would always be met first; a second would only lengthen the search.
             return branch;
         }
-        if ((item != null ? receivers : senders) == null) {
-            sendersFirst = item != null;
-        }
+
         if (buffer != null) {
             buffer.countWait();
         }
@@ -332,7 +413,7 @@ abstract class ChannelCore extends Hatches {
     }
 
     private void unlink(boolean sending, Branch branch) {
-        Branch head = sending ? senders : receivers;
+        Branch head = head(sending);
         Branch newHead = Branch.remove(head, branch);
         if (newHead != head) {
             setHead(sending, newHead);
@@ -348,7 +429,11 @@ abstract class ChannelCore extends Hatches {
     }
 
     private boolean isEmpty() {
-        return buffer == null || buffer.size() == 0;
+        return buffered() == 0;
+    }
+
+    private int buffered() {
+        return buffer == null ? 0 : buffer.size();
     }
 
     private Failure refusal(boolean sending, @Nullable Throwable cause) {

@@ -1,17 +1,17 @@
 package dev.parley.events.engine;
 
+import static dev.parley.events.engine.Failure.valueOf;
 import static dev.parley.handler.internal.Checks.notNull;
 
 import dev.parley.events.Channel;
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
-import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.CancelState;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait;
 import io.vavr.control.Option;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("unchecked") // Only a T is ever sent.
 public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
-    /** Made for the first to ask, under the lock. Whichever of that and the end comes second sets its latches. */
-    private volatile @Nullable Ends ends;
-
-    private record Ends(Latch<Unit> closed, Latch<Unit> drained) {}
 
     /** Makes a channel. */
     public ChannelEnds(@Nullable Buffer buffer, @Nullable String name) {
@@ -41,7 +37,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     public boolean trySend(T value) {
         Object result = attempt(notNull(value, "trySend", "value"));
         if (result != null) {
-            sent(valueOf(result));
+            sent(valueOf(result, false));
         }
         return result != null;
     }
@@ -60,7 +56,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     @Override
     public Option<T> tryReceive() {
         Object result = attempt(null);
-        return result == null ? Option.none() : Option.some((T) valueOf(result));
+        return result == null ? Option.none() : Option.some((T) valueOf(result, false));
     }
 
     @Override
@@ -79,33 +75,22 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
 
     @Override
     public Event<Unit> closedEvent() {
-        return ends().closed;
+        return new ChannelEnd(this, false);
     }
 
     @Override
     public Event<Unit> drainedEvent() {
-        return ends().drained;
+        return new ChannelEnd(this, true);
     }
 
     @Override
     public void close() {
-        end(null);
+        close(null);
     }
 
     @Override
     public void fail(Throwable cause) {
-        end(notNull(cause, "fail", "cause"));
-    }
-
-    @Override
-    void announceEnd() {
-        Ends asked = ends;
-        if (asked != null && isClosed()) {
-            asked.closed.set(Unit.UNIT);
-            if (size() == 0) {
-                asked.drained.set(Unit.UNIT);
-            }
-        }
+        close(notNull(cause, "fail", "cause"));
     }
 
     /** Sends or receives, waiting interruptibly. If the time runs out it gives {@link BlockingSync#NOTHING}. */
@@ -115,7 +100,9 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
             ThreadRecord.current().checkpoint(() -> operation(item != null), true);
         }
         Object result = exchange(item, true);
-        return result instanceof Stay || result instanceof PlainWait ? await(result, item, nanos) : valueOf(result);
+        return result instanceof Stay || result instanceof PlainWait
+                ? await(result, item, nanos)
+                : valueOf(result, true);
     }
 
     /** Kept apart, so that the compiler inlines an operation that need not wait into its caller. */
@@ -124,20 +111,28 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
         ThreadRecord record = ThreadRecord.current();
         Object result = place;
         if (place instanceof Stay stay) {
-            result = record.spin(stay, 1) ? leaveHatch(item != null) : moveToQueue(item);
+            try {
+                result = record.spin(stay, 1) ? leaveHatch(item != null) : moveToQueue(item);
+            } finally {
+                record.cancelState().leave(CancelState.SPINNING);
+            }
         }
         if (!(result instanceof PlainWait wait)) {
-            return valueOf(result);
+            return valueOf(result, true);
         }
-        boolean resumed = false;
         try {
-            resumed = record.await(wait, true, nanos);
+            record.await(wait, true, nanos);
+        } catch (OutOfMemoryError | StackOverflowError passing) {
+            if (wait.giveUp()) {
+                throw passing;
+            }
         } finally {
-            if (!resumed) {
+            record.cancelState().leave(wait);
+            if (!wait.isResumed()) {
                 withdraw(item != null, wait);
             }
         }
-        return resumed ? valueOf(wait.value) : BlockingSync.NOTHING;
+        return wait.isResumed() ? valueOf(wait.value, true) : BlockingSync.NOTHING;
     }
 
     private @Nullable Object attempt(@Nullable Object item) {
@@ -147,35 +142,10 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
         return exchange(item, false);
     }
 
-    private void end(@Nullable Throwable cause) {
-        close(cause);
-        announceEnd();
-    }
-
-    private Ends ends() {
-        Ends asked = ends;
-        if (asked == null) {
-            Ends fresh = new Ends(new Latch<>("closed(" + this + ")"), new Latch<>("drained(" + this + ")"));
-            lock();
-            asked = Objects.requireNonNullElse(ends, fresh);
-            ends = asked;
-            unlock();
-        }
-        announceEnd();
-        return asked;
-    }
-
     private static Unit sent(Object result) {
         if (result instanceof Buffer.Dropped dropped) {
             dropped.onDrop().accept(dropped.value());
         }
         return Unit.UNIT;
-    }
-
-    private static Object valueOf(Object result) {
-        if (result instanceof Failure failure) {
-            throw Failures.unchecked(failure.exception());
-        }
-        return result;
     }
 }

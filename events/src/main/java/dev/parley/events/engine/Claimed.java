@@ -1,40 +1,65 @@
 package dev.parley.events.engine;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Waiters that one step claims under a lock and answers after it. All are claimed before any hears, so that none can
- * make a second event ready for a waiter that prefers this one. Confined to one thread.
+ * make a second event ready for a waiter that prefers this one.
+ *
+ * <p>They are in no queue, and form a ring through their forward links, which is known by its last branch. That takes no
+ * memory, so a full heap cannot leave one claimed and unanswered.
  */
+@SuppressWarnings("NullAway") // Each branch of a ring has a forward link.
 final class Claimed {
-    private final List<Branch> branches = new ArrayList<>();
+    private Claimed() {}
 
-    void add(Branch branch) {
-        branches.add(branch);
-    }
-
-    /** Empties a queue, claiming those that are still waiting. The caller holds its lock, and forgets its head. */
-    void takeAll(@Nullable Branch queue) {
-        Branch head = queue;
-        while (head != null) {
-            Branch branch = head;
-            head = Branch.remove(head, branch);
-            if (branch.claim()) {
-                add(branch);
-            }
+    /** Adds a claimed branch, and gives the ring. */
+    static Branch add(@Nullable Branch last, Branch branch) {
+        branch.next = last == null ? branch : last.next;
+        if (last != null) {
+            last.next = branch;
         }
+        return branch;
     }
 
-    /** Comes before any wake-up, since a claimed sync spins and waking one may run its wraps. */
-    void publish(@Nullable Object result) {
-        branches.forEach(branch -> branch.publish(result));
+    /** Claims a branch that has left its queue, and adds it with its result unless it has gone another way. */
+    static @Nullable Branch claim(@Nullable Branch last, Branch branch, @Nullable Object result) {
+        if (!branch.claim()) {
+            return last;
+        }
+        branch.value = result;
+        return add(last, branch);
     }
 
-    /** Wakes them, and returns how many they are. */
-    int wake() {
-        branches.forEach(Branch::wakeSync);
-        return branches.size();
+    /** Publishes the result that each holds, and counts them. It comes before any wake-up, since they spin. */
+    static int publish(@Nullable Branch last) {
+        int count = 0;
+        for (Branch branch = last; branch != null && (count == 0 || branch != last); count++) {
+            branch = branch.next;
+            branch.publish(branch.value);
+        }
+        return count;
+    }
+
+    /** Wakes the threads and then the async syncs, whose wraps may be slow. */
+    static void wake(@Nullable Branch last) {
+        wake(wake(last, false), true);
+    }
+
+    /** Gives the ring of those that it has passed over. */
+    private static @Nullable Branch wake(@Nullable Branch last, boolean turnsToo) {
+        Branch passedOver = null;
+        Branch branch = last == null ? null : last.next;
+        while (branch != null) {
+            Branch next = branch == last ? null : branch.next;
+            branch.next = null;
+            if (turnsToo || !branch.isAsync()) {
+                branch.wakeSync();
+            } else {
+                passedOver = add(passedOver, branch);
+            }
+            branch = next;
+        }
+        return passedOver;
     }
 }

@@ -1,10 +1,17 @@
 package dev.parley.events.engine;
 
+import dev.parley.events.ChannelClosedException;
+import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.OpenScopes;
+import dev.parley.handler.internal.ThreadRecord;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Stands in for the value of a branch that commits by throwing. No user ever holds one, so none is a value. */
 public final class Failure {
+    /** For a branch that is claimed when there is no room to say what failed. */
+    static final Failure NO_MEMORY = new Failure(() -> new OutOfMemoryError("The heap was full as this event failed"));
+
     private final Supplier<Throwable> exception;
 
     /** The exception is made by the thread that throws it, so that its trace is of use. */
@@ -19,6 +26,35 @@ public final class Failure {
     /** Makes another thread's failure fit to throw here: its interrupt must not pass for this thread's. */
     public static Throwable foreign(Throwable thrown) {
         return thrown instanceof InterruptedException ? new CompletionException(thrown) : thrown;
+    }
+
+    /**
+     * Is called by an interruptible wait that is about to throw. If it has met a closed channel, and a task of one of
+     * the caller's scopes has failed, that is the likely reason, and is thrown from here in its place.
+     */
+    static void yieldToScopes(Throwable thrown) {
+        OpenScopes scopes = thrown instanceof ChannelClosedException
+                ? ThreadRecord.current().ownScopes()
+                : null;
+        if (scopes != null) {
+            scopes.throwUnheard();
+        }
+    }
+
+    /** Gives an operation's result, or throws the failure that stands in its place. */
+    static Object valueOf(Object result, boolean interruptible) {
+        if (result instanceof Failure failure) {
+            throw failure.toThrow(interruptible);
+        }
+        return result;
+    }
+
+    private RuntimeException toThrow(boolean interruptible) {
+        Throwable thrown = exception();
+        if (interruptible) {
+            yieldToScopes(thrown);
+        }
+        return Failures.unchecked(thrown);
     }
 
     Throwable exception() {

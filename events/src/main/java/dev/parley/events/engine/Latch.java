@@ -84,26 +84,31 @@ public class Latch<T> extends Primitive<T> {
         return description.toString();
     }
 
+    /** Is called by whoever sets the latch, once so many waiters have the result. It must run no user's code. */
+    protected void beforeWaking(int committed) {}
+
     private int settle(@Nullable Object outcome) {
-        Claimed claimed = null;
+        Branch claimed = null;
         lock.lock();
         try {
             if (isSet()) {
                 return TOO_LATE;
             }
-            if (waiters != null) {
-                claimed = new Claimed();
-                claimed.takeAll(waiters);
-                waiters = null;
+            while (waiters != null) {
+                Branch waiter = waiters;
+                waiters = Branch.remove(waiters, waiter);
+                claimed = Claimed.claim(claimed, waiter, outcome);
             }
             result = outcome;
         } finally {
             lock.unlock();
         }
-        if (claimed == null) {
-            return 0;
+        int committed = Claimed.publish(claimed);
+        try {
+            beforeWaking(committed);
+        } finally {
+            Claimed.wake(claimed);
         }
-        claimed.publish(outcome);
-        return claimed.wake();
+        return committed;
     }
 }

@@ -1,7 +1,9 @@
 package dev.parley.events.engine;
 
 import dev.parley.events.Offer;
+import dev.parley.events.Primitive;
 import dev.parley.handler.internal.Failures;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +31,9 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
         try {
             plan.primitive(leaf.index).offer(leaf);
         } catch (Throwable thrown) {
+            Failure failure = Failure.of(thrown);
             if (leaf.claim()) {
-                leaf.deliver(Failure.of(thrown));
+                leaf.deliver(failure);
             } else {
                 Failures.report(thrown);
             }
@@ -55,6 +58,20 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
         plan.primitive(index).withdraw((Offer<Object>) this);
     }
 
+    /** Gives the plan that the leaf is one of. */
+    Plan plan() {
+        return ((Sync) leader).plan;
+    }
+
+    @Override
+    final boolean prefers(Predicate<Primitive<?>> test) {
+        Leaf<Object> other = earlier;
+        while (other != null && !test.test(plan().primitive(other.index))) {
+            other = other.earlier;
+        }
+        return other != null;
+    }
+
     @Override
     public final void complete(T result) {
         deliver(result);
@@ -62,7 +79,12 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
 
     @Override
     public final void fail(Throwable cause) {
-        deliver(Failure.of(Failure.foreign(cause)));
+        Failure failure = Failure.NO_MEMORY;
+        try {
+            failure = Failure.of(Failure.foreign(cause));
+        } finally {
+            deliver(failure);
+        }
     }
 
     @Override

@@ -4,8 +4,10 @@ import dev.parley.events.Event;
 import dev.parley.handler.Cancel;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
+import dev.parley.handler.internal.CapturedContext;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class Member {
     private final StandingChoice<?> set;
     private final Event<?> event;
+
+    /** The adder's, for the guards, which any thread may run. */
+    private final @Nullable Executor context = CapturedContext.ofCaller();
 
     /** The open round, or null. Written under the monitor. */
     private volatile @Nullable Object round;
@@ -107,7 +112,7 @@ public final class Member {
         }
         withdraw();
         if (plan == null || replan) {
-            plan = Plan.of(event);
+            plan = context == null ? Plan.of(event) : planIn(context);
             deadlines = null;
         }
         int[] order = plan.order(Suspension.environment());
@@ -118,6 +123,12 @@ public final class Member {
             last = proxy;
             Leaf.offer(plan, proxy);
         }
+    }
+
+    private Plan planIn(Executor adders) {
+        Plan[] made = new Plan[1];
+        adders.execute(() -> made[0] = Plan.of(event));
+        return made[0];
     }
 
     private void dueIfFree() {
@@ -142,7 +153,17 @@ public final class Member {
     }
 
     /** What a sync on the set is given: a member's commit, with the member's own nacks and wraps still to run. */
-    record Win(Proxy proxy, @Nullable Object result) {
+    static final class Win {
+        private final Proxy proxy;
+
+        /** Written by the claimer, before it publishes this. */
+        @Nullable
+        Object result;
+
+        Win(Proxy proxy) {
+            this.proxy = proxy;
+        }
+
         @Nullable
         Steps finish(@Nullable Steps rest) {
             proxy.plan.abortLosers(proxy.index);
@@ -159,6 +180,9 @@ public final class Member {
         final Member member;
         private final Plan plan;
         private final Object round;
+
+        /** Made beforehand, so that a full heap cannot come between a claim and its result. */
+        private final Win win = new Win(this);
 
         /** The sync that it has won. Written under the set's monitor; read after the round is over. */
         private @Nullable Branch won;
@@ -197,6 +221,17 @@ public final class Member {
         }
 
         @Override
+        Plan plan() {
+            return plan;
+        }
+
+        @Override
+        @SuppressWarnings("NullAway") // It has won.
+        boolean isAsync() {
+            return won.isAsync();
+        }
+
+        @Override
         boolean isLive() {
             return member.round == round;
         }
@@ -222,7 +257,8 @@ public final class Member {
                 claimer = null;
                 member.dueIfFree();
             }
-            won.publish(new Win(this, result));
+            win.result = result;
+            won.publish(win);
         }
 
         @Override

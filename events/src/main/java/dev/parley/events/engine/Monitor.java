@@ -3,7 +3,6 @@ package dev.parley.events.engine;
 import dev.parley.events.Event;
 import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
-import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.SpinLock;
 import dev.parley.handler.internal.ThreadRecord;
 import io.vavr.control.Option;
@@ -53,27 +52,26 @@ public final class Monitor extends SpinLock {
         return name;
     }
 
-    /** The claimed branches, which are in no queue, form a list through their forward links. */
     private void serveAndUnlock(@Nullable Branch self) {
-        Branch first = self;
-        Branch last = self;
+        Branch claimed = self == null ? null : Claimed.add(null, self);
         try {
             while (firstDue != null) {
                 Branch served = firstDue.serveOne();
                 if (served == null) {
                     dropFirstDue(firstDue);
-                } else if (last == null) {
-                    first = served;
-                    last = served;
                 } else {
-                    last.next = served;
-                    last = served;
+                    claimed = Claimed.add(claimed, served);
                 }
             }
         } finally {
             unlock();
-            answer(first);
+            Claimed.publish(claimed);
+            Claimed.wake(claimed);
         }
+    }
+
+    private boolean isOver(Primitive<?> event) {
+        return event instanceof Call<?> call && call.operation.monitor == this && call.operation.isOver();
     }
 
     private void dropFirstDue(Operation<?> operation) {
@@ -81,19 +79,6 @@ public final class Monitor extends SpinLock {
         operation.nextDue = null;
         if (firstDue == null) {
             lastDue = null;
-        }
-    }
-
-    private static void answer(@Nullable Branch first) {
-        for (Branch branch = first; branch != null; branch = branch.next) {
-            branch.publish(branch.value);
-        }
-        Branch branch = first;
-        while (branch != null) {
-            Branch next = branch.next;
-            branch.next = null;
-            branch.wakeSync();
-            branch = next;
         }
     }
 
@@ -120,6 +105,11 @@ public final class Monitor extends SpinLock {
         /** Goes ahead, under the lock, and gives a {@code T} or a {@link #refusal}. It runs no user's code. */
         protected abstract Object apply(Object argument);
 
+        /** Tells whether it is ready for good and takes nothing, as after a close. The caller holds the lock. */
+        protected boolean isOver() {
+            return false;
+        }
+
         /** Notes that the operation may have become ready. The caller holds the lock. */
         public final void signal() {
             if (waiters == null || nextDue != null || monitor.lastDue == this) {
@@ -140,18 +130,17 @@ public final class Monitor extends SpinLock {
 
         /** Syncs on the operation, sparing the sync where that makes no difference. */
         public final T perform(Object argument) throws InterruptedException {
-            Object result = ThreadRecord.current().needsCheckpoint() ? null : attempt(argument, null);
-            return result == null ? event(argument).sync() : valueOf(result);
+            Object result = ThreadRecord.isCallerPlain() ? attempt(argument, null, true) : null;
+            return result == null ? event(argument).sync() : valueOf(result, true);
         }
 
         /** Performs the operation only if that needs no wait. */
         public final Option<T> poll(Object argument) {
-            ThreadRecord record = ThreadRecord.current();
-            if (record.needsCheckpoint()) {
-                record.announce(() -> "try to " + this);
+            if (!ThreadRecord.isCallerPlain()) {
+                ThreadRecord.current().announce(() -> "try to " + this);
             }
-            Object result = attempt(argument, null);
-            return result == null ? Option.none() : Option.some(valueOf(result));
+            Object result = attempt(argument, null, false);
+            return result == null ? Option.none() : Option.some(valueOf(result, false));
         }
 
         @Override
@@ -160,12 +149,13 @@ public final class Monitor extends SpinLock {
         }
 
         /** Gives the result, or null after queueing the branch, if there is one. */
-        private @Nullable Object attempt(Object argument, @Nullable Branch self) {
+        private @Nullable Object attempt(Object argument, @Nullable Branch self, boolean heedsCancel) {
             Object result = null;
             monitor.lock();
             try {
                 if (ready()) {
-                    result = self == null || self.claim() ? apply(argument) : null;
+                    boolean mayGoAhead = self != null ? self.claim() : !(heedsCancel && ThreadRecord.isCallerMarked());
+                    result = mayGoAhead ? applySurely(argument) : null;
                 } else if (self != null) {
                     waiters = Branch.append(waiters, self);
                 }
@@ -184,20 +174,28 @@ public final class Monitor extends SpinLock {
             while (waiters != null && ready()) {
                 Branch waiter = waiters;
                 waiters = Branch.remove(waiters, waiter);
-                if (waiter.claim()) {
-                    waiter.value = apply(waiter.value);
+                // One that prefers another operation which has just ended is served there.
+                boolean servedElsewhere = isOver() && waiter.prefers(monitor::isOver);
+                if (!servedElsewhere && waiter.claim()) {
+                    waiter.value = applySurely(waiter.value);
                     return waiter;
                 }
             }
             return null;
         }
 
-        @SuppressWarnings("unchecked") // What apply promises.
-        private T valueOf(Object result) {
-            if (result instanceof Failure failure) {
-                throw Failures.unchecked(failure.exception());
+        /** A claimed branch must get a result. */
+        private Object applySurely(Object argument) {
+            try {
+                return apply(argument);
+            } catch (OutOfMemoryError passing) {
+                return Failure.NO_MEMORY;
             }
-            return (T) result;
+        }
+
+        @SuppressWarnings("unchecked") // What apply promises.
+        private T valueOf(Object result, boolean interruptible) {
+            return (T) Failure.valueOf(result, interruptible);
         }
     }
 
@@ -217,7 +215,7 @@ public final class Monitor extends SpinLock {
 
         @Override
         public void offer(Offer<T> offer) {
-            operation.attempt(argument, (Branch) offer);
+            operation.attempt(argument, (Branch) offer, false);
         }
 
         @Override

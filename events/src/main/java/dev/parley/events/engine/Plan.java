@@ -119,6 +119,15 @@ final class Plan {
         return Steps.of(leaves[leaf], around == null ? rest : Steps.concat(around[leaf], rest));
     }
 
+    boolean has(Object event) {
+        for (Primitive<?> primitive : primitives) {
+            if (primitive == event) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean any(Predicate<Primitive<?>> test) {
         for (int leaf = 0; leaf < leaves.length; leaf++) {
             if (test.test(primitive(leaf))) {

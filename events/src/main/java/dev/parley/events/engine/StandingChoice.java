@@ -4,6 +4,8 @@ import dev.parley.events.Event;
 import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
 import dev.parley.handler.Environment;
+import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.Recovery;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Trampoline;
 import dev.parley.handler.internal.Wait.Meeting;
@@ -194,24 +196,27 @@ public final class StandingChoice<T> extends Primitive<T> {
     }
 
     /** One thread's spell of offering. */
-    private final class Offering implements Trampoline.Turn {
-        private final Environment environment;
+    private final class Offering extends Trampoline.Turn {
         private final @Nullable Branch own;
         private final long ticket;
 
         Offering(Environment environment, @Nullable Branch own, long ticket) {
-            this.environment = environment;
+            super(environment);
             this.own = own;
             this.ticket = ticket;
         }
 
         @Override
-        public Environment environment() {
-            return environment;
+        protected void recover(Throwable thrown) {
+            if (Recovery.isPassing(thrown)) {
+                offerDue(null);
+            } else {
+                Failures.report(thrown);
+            }
         }
 
         @Override
-        public void take() {
+        protected void take() {
             try {
                 for (Member member = next(); member != null; member = next()) {
                     member.offer();

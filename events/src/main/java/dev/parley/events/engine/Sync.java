@@ -85,15 +85,10 @@ final class Sync extends Leaf<Object> {
         Steps steps = plan.steps(won.index, rest);
         while (result instanceof Member.Win win) {
             steps = win.finish(steps);
-            result = win.result();
+            result = win.result;
+            win.result = null;
         }
         return new Completion(result, steps);
-    }
-
-    /** The leader is the first branch to be offered. */
-    @Override
-    boolean isContested() {
-        return false;
     }
 
     @Override
@@ -104,6 +99,11 @@ final class Sync extends Leaf<Object> {
     @Override
     public boolean external() {
         return plan.any(primitive -> primitive.external());
+    }
+
+    @Override
+    public boolean awaits(Object event) {
+        return plan.has(event);
     }
 
     @Override

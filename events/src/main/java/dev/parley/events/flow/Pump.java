@@ -1,5 +1,6 @@
 package dev.parley.events.flow;
 
+import dev.parley.handler.Subscriber;
 import static dev.parley.events.Unit.UNIT;
 
 import dev.parley.events.ChannelClosedException;
@@ -7,11 +8,13 @@ import dev.parley.events.Event;
 import dev.parley.events.Receiver;
 import dev.parley.events.Unit;
 import dev.parley.events.sync.MVar;
+import dev.parley.handler.ContextHook;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.Abandonable;
 import dev.parley.handler.internal.Failures;
 import io.vavr.control.Option;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Pump<T> implements Flow.Subscription, Abandonable {
     private final Receiver<? extends T> source;
     private final Runnable release;
+    private final Executor context = ContextHook.capture();
     private final AtomicLong demand = new AtomicLong();
     private final MVar<Unit> stirred = MVar.empty("demand");
     private final Event<Option<T>> valueOrStir;
@@ -80,6 +84,10 @@ final class Pump<T> implements Flow.Subscription, Abandonable {
 
     @Override
     public void run() {
+        context.execute(this::pump);
+    }
+
+    private void pump() {
         for (Flow.Subscriber<? super T> target = subscriber; target != null; target = subscriber) {
             Option<? extends T> value;
             try {

@@ -188,6 +188,11 @@ public final class Broadcast<T> implements Sender<T> {
         }
 
         @Override
+        protected boolean isOver() {
+            return end != null;
+        }
+
+        @Override
         @SuppressWarnings("unchecked") // Only a T is ever sent.
         protected Object apply(Object value) {
             if (end != null) {
@@ -355,6 +360,11 @@ public final class Broadcast<T> implements Sender<T> {
             }
 
             @Override
+            protected boolean isOver() {
+                return ready();
+            }
+
+            @Override
             protected Object apply(Object none) {
                 return UNIT;
             }
@@ -368,6 +378,11 @@ public final class Broadcast<T> implements Sender<T> {
             @Override
             protected boolean ready() {
                 return !buffer.isEmpty() || end != null;
+            }
+
+            @Override
+            protected boolean isOver() {
+                return end != null && buffer.isEmpty();
             }
 
             @Override

@@ -64,7 +64,7 @@ final class Ask<Q, R> extends Primitive<R> {
         private final Reply<?> reply;
 
         Sending(Reply<?> reply) {
-            super(null);
+            super(null, null);
             this.reply = reply;
         }
 

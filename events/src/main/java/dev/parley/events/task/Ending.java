@@ -1,28 +1,27 @@
 package dev.parley.events.task;
 
 import dev.parley.events.Event;
-import dev.parley.events.engine.Failure;
 import dev.parley.events.engine.Latch;
-import dev.parley.handler.internal.Failures;
-import dev.parley.handler.internal.Roster;
-import java.io.InterruptedIOException;
-import java.nio.channels.ClosedByInterruptException;
-import java.util.concurrent.CancellationException;
+import dev.parley.handler.internal.OpenScopes;
+import dev.parley.handler.internal.Stops;
+import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.UnheardFailure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The end of a task or a manager, as an event.
+ * The end of a task or a manager, as an event, and the news of its failure until somebody has heard it.
  *
  * @param <T> its result
  */
 abstract class Ending<T> extends Latch<Outcome<T>> {
-    private static final int MAX_CAUSES = 8;
-
     /** Whether a joiner or watcher has had the failure. Set once, by anyone. */
     private volatile boolean heard;
 
-    /** Where a frame or test host keeps the failure until it is heard. Written before the outcome is set. */
-    private @Nullable Roster roster;
+    /** Whether the failure's stack trace shows where it was awaited. Guarded by the monitor. */
+    private boolean traced;
+
+    /** What reports the failure if nobody hears it. Written before the outcome is set. */
+    private @Nullable UnheardFailure report;
 
     Ending(String name) {
         super(name);
@@ -30,86 +29,83 @@ abstract class Ending<T> extends Latch<Outcome<T>> {
 
     /** Tells a failure from the way in which code that was told to stop does so. */
     static <T> Outcome<T> outcomeOf(Throwable thrown, boolean toldToStop) {
-        Throwable cause = thrown;
-        // A resource that failed to close on the way out is a failure all the same.
-        for (int depth = 0; toldToStop && cause != null && !hidesFailure(cause) && depth < MAX_CAUSES; depth++) {
-            if (isStop(cause)) {
-                return new Outcome.Cancelled<>();
-            }
-            cause = cause.getCause();
-        }
-        return new Outcome.Failed<>(thrown);
+        return toldToStop && Stops.isStop(thrown) ? new Outcome.Cancelled<>() : new Outcome.Failed<>(thrown);
     }
 
-    /** Sets the outcome, and reports a failure that nobody was waiting to hear of. */
-    void announce(Outcome<T> outcome) {
-        roster = outcome instanceof Outcome.Failed<T> ? Roster.ofCaller() : null;
-        if (set(outcome) == 0 && outcome instanceof Outcome.Failed<T> failed) {
-            Failures.report(failed.cause());
+    /** Has a failure that no scope will throw reported, unless somebody hears it soon. Comes before the outcome. */
+    final void reportUnlessHeard(Throwable failure) {
+        report = new UnheardFailure(failure);
+    }
+
+    /** Starts the wait for a joiner, if there is a failure to report. Comes after the outcome. */
+    final void postReport() {
+        if (report != null && !heard) {
+            report.post();
+            if (heard) {
+                report.retract();
+            }
+        }
+    }
+
+    /** Ends that wait. The caller has seen the outcome. */
+    final void reportNow() {
+        if (report != null) {
+            report.reportNow();
+        }
+    }
+
+    @Override
+    protected void beforeWaking(int committed) {
+        if (committed > 0) {
+            heard = true;
         }
     }
 
     /** Describes a wait for the outcome by somebody who will deal with a failure. */
-    Event<Outcome<T>> heardEvent() {
+    final Event<Outcome<T>> heardEvent() {
         return wrap(this::hear);
     }
 
-    boolean wasHeard() {
+    final boolean wasHeard() {
         return heard;
     }
 
-    /** Gives an outcome's value, or throws what stands in its place. */
-    T result(Outcome<T> outcome) throws Exception {
-        return switch (outcome) {
-            case Outcome.Success<T> success -> success.value();
-            case Outcome.Failed<T> failed ->
-                throw Failure.foreign(failed.cause()) instanceof Exception exception
-                        ? exception
-                        : Failures.unchecked(failed.cause());
-            case Outcome.Cancelled<T> cancelled ->
-                throw new CancellationException(subject() + " was cancelled, and so has no result");
-        };
+    /** Adds the task's name and the caller's stack to its failure, the first time that it is thrown at anybody. */
+    final synchronized Throwable awaitedHere(Throwable failure) {
+        if (!traced) {
+            traced = true;
+            AwaitTrace.add(failure, subject());
+        }
+        return failure;
     }
 
     /** Says what it is that ends. */
     abstract String kind();
 
-    String name() {
+    final String name() {
         return super.toString();
     }
 
-    String subject() {
+    final String subject() {
         return kind() + " '" + name() + "'";
     }
 
     @Override
-    public String toString() {
+    public final String toString() {
         return "end of " + subject();
     }
 
-    private Outcome<T> hear(Outcome<T> outcome) {
+    final Outcome<T> hear(Outcome<T> outcome) {
         if (outcome instanceof Outcome.Failed<T> failed) {
             heard = true;
-            if (roster != null) {
-                roster.retract(failed.cause());
+            if (report != null) {
+                report.retract();
+            }
+            OpenScopes scopes = ThreadRecord.current().ownScopes();
+            if (scopes != null) {
+                scopes.heard(failed.cause());
             }
         }
         return outcome;
-    }
-
-    private static boolean hidesFailure(Throwable thrown) {
-        for (Throwable suppressed : thrown.getSuppressed()) {
-            if (!isStop(suppressed)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isStop(Throwable thrown) {
-        return thrown instanceof InterruptedException
-                || thrown instanceof CancellationException
-                || thrown instanceof InterruptedIOException
-                || thrown instanceof ClosedByInterruptException;
     }
 }

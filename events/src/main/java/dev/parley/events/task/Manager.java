@@ -11,13 +11,15 @@ import dev.parley.handler.Suspension;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A loop that owns some state: each turn it syncs on the event that its step makes from the state, and the event's
  * value is the next state. Turns cost no stack, and each happens-before the next.
  *
  * <p>However it ends, its {@code onStop} gets the last state, the channels that it owns are closed, and pending
- * {@link #ask}s throw. A failure that nobody is waiting for goes to the uncaught-exception handler.
+ * {@link #ask}s throw. Its failure is dealt with as a {@link Task}'s is, and is reported by the time that
+ * {@link #close} returns.
  *
  * @param <S> the state
  */
@@ -27,8 +29,9 @@ public final class Manager<S> implements AutoCloseable {
 
     private Manager(ManagerLoop<S> loop) {
         this.loop = loop;
-        this.refusal = loop.ending.heardEvent().wrap(outcome -> {
-            throw refusal(outcome);
+        this.refusal = loop.wrap(outcome -> {
+            loop.throwScopesFailure();
+            throw refusal(loop.hear(outcome));
         });
     }
 
@@ -75,12 +78,27 @@ public final class Manager<S> implements AutoCloseable {
      * @return an event that yields the answer, or throws {@link ChannelClosedException} once the manager has ended
      */
     public <Q, R> Event<R> ask(Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request) {
-        Event<R> answer =
-                new Ask<>(loop.ending, notNull(requests, "ask", "channel"), notNull(request, "ask", "function"));
+        Event<R> answer = new Ask<>(loop, notNull(requests, "ask", "channel"), notNull(request, "ask", "function"));
         @SuppressWarnings("unchecked") // It only ever throws.
         Event<R> refused = (Event<R>) refusal;
         // In this order, an answer that comes at once spares the sync any dealings with the ending.
         return Event.prioritize(answer, refused);
+    }
+
+    /**
+     * Syncs on {@link #ask}. The answer's type is inferred from the use that is made of it.
+     *
+     * @param <Q> the request
+     * @param <R> the answer
+     * @param requests a channel on which the manager receives
+     * @param request makes the request
+     * @return the answer
+     * @throws InterruptedException if interrupted first, in which case the manager keeps its answer
+     * @throws ChannelClosedException if the manager has ended
+     */
+    public <Q, R> R call(Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request)
+            throws InterruptedException {
+        return this.<Q, R>ask(requests, request).sync();
     }
 
     /**
@@ -89,7 +107,7 @@ public final class Manager<S> implements AutoCloseable {
      * @return an event that yields the last state if {@code until} ended it, or that it failed or was closed
      */
     public Event<Outcome<S>> doneEvent() {
-        return loop.ending.heardEvent();
+        return loop.heardEvent();
     }
 
     /**
@@ -102,11 +120,14 @@ public final class Manager<S> implements AutoCloseable {
         if (!loop.ended.isSet() && !loop.isRunningHere() && Suspension.canSuspend()) {
             loop.ended.syncUninterruptibly();
         }
+        if (loop.ended.isSet()) {
+            loop.reportNow();
+        }
     }
 
     @Override
     public String toString() {
-        return loop.ending.subject();
+        return loop.subject();
     }
 
     private ChannelClosedException refusal(Outcome<S> outcome) {
@@ -177,9 +198,19 @@ public final class Manager<S> implements AutoCloseable {
          * @return the manager
          */
         public Manager<S> start() {
-            ManagerLoop<S> loop = newLoop();
-            loop.startTask();
-            return new Manager<>(loop);
+            return startIn(null);
+        }
+
+        /**
+         * Starts the manager as one of a scope's tasks. Its failure is the scope's, and it stops when the scope is
+         * cancelled or closed. A join of the scope waits for it too.
+         *
+         * @param scope the scope
+         * @return the manager
+         * @throws IllegalStateException if the scope is closed
+         */
+        public Manager<S> start(Scope scope) {
+            return startIn(notNull(scope, "Manager.start", "scope").core);
         }
 
         /**
@@ -190,7 +221,7 @@ public final class Manager<S> implements AutoCloseable {
          * @return the manager
          */
         public Manager<S> inline() {
-            ManagerLoop<S> loop = newLoop();
+            ManagerLoop<S> loop = newLoop(null);
             loop.startInline();
             return new Manager<>(loop);
         }
@@ -202,11 +233,17 @@ public final class Manager<S> implements AutoCloseable {
          * @throws InterruptedException if interrupted, which ends it
          */
         public S run() throws InterruptedException {
-            return newLoop().runHere();
+            return newLoop(null).runHere();
         }
 
-        private ManagerLoop<S> newLoop() {
-            return new ManagerLoop<>(name, initial, step, until, onStop, List.copyOf(owned));
+        private Manager<S> startIn(@Nullable ScopeCore scope) {
+            ManagerLoop<S> loop = newLoop(scope);
+            loop.startTask();
+            return new Manager<>(loop);
+        }
+
+        private ManagerLoop<S> newLoop(@Nullable ScopeCore scope) {
+            return new ManagerLoop<>(name, scope, initial, step, until, onStop, List.copyOf(owned));
         }
     }
 }

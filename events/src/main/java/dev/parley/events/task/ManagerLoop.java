@@ -9,8 +9,12 @@ import dev.parley.events.ThrowingFunction;
 import dev.parley.events.Unit;
 import dev.parley.events.engine.AsyncSync;
 import dev.parley.events.engine.Latch;
+import dev.parley.handler.Strand;
 import dev.parley.handler.Suspension;
+import dev.parley.handler.internal.CapturedContext;
 import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.Recovery;
+import dev.parley.handler.internal.Stops;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +22,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One manager's turns and its end, on a task, in the caller's thread or on no thread.
  *
- * <p>Invariants: one turn runs at a time, which guards the state. {@link #end} runs once, after the last.
+ * <p>Invariants: one turn runs at a time, which guards the plain fields. {@code onStop} runs once, after the last.
  *
  * @param <S> the state
  */
-final class ManagerLoop<S> {
-    final Ending<S> ending;
-
+final class ManagerLoop<S> extends TaskRun<S> {
     /** Is set after the ending, for a closer, whose wait must not count as having heard of a failure. */
-    final Latch<Unit> ended;
+    final Latch<Unit> ended = new Latch<>(this);
 
     private final ThrowingFunction<? super S, ? extends Event<? extends S>, ?> step;
     private final Predicate<? super S> until;
@@ -34,26 +36,24 @@ final class ManagerLoop<S> {
     private final List<Sender<?>> owned;
     private S state;
 
+    /** How it has ended, once {@code onStop} has begun. */
+    private @Nullable Outcome<S> last;
+
     /** Written before the manager is handed out. */
-    private Runnable stopper = () -> {};
+    private @Nullable Inline inline;
 
     /** The manager's own thread, which alone writes it and alone can find itself here. */
     private @Nullable Thread thread;
 
     ManagerLoop(
             String name,
+            @Nullable ScopeCore scope,
             S initial,
             ThrowingFunction<? super S, ? extends Event<? extends S>, ?> step,
             Predicate<? super S> until,
             ThrowingConsumer<? super S, ?> onStop,
             List<Sender<?>> owned) {
-        this.ending = new Ending<>(name) {
-            @Override
-            String kind() {
-                return "manager";
-            }
-        };
-        this.ended = new Latch<>(ending);
+        super(name, scope);
         this.state = initial;
         this.step = step;
         this.until = until;
@@ -62,14 +62,11 @@ final class ManagerLoop<S> {
     }
 
     void startTask() {
-        TaskRun<S> task = new TaskRun<>(ending.name());
-        stopper = task::cancel;
-        task.start(Suspension.environment(), this::loop, this::endAndAnnounce);
+        start(this::loop);
     }
 
     void startInline() {
-        Inline inline = new Inline();
-        stopper = inline::withdraw;
+        inline = new Inline();
         inline.start(Event.always(state));
     }
 
@@ -80,12 +77,15 @@ final class ManagerLoop<S> {
         } catch (Throwable failure) {
             thrown = failure;
         }
-        Outcome<S> outcome = end(thrown == null ? new Outcome.Success<>(state) : Ending.outcomeOf(thrown, true));
+        Outcome<S> outcome = cleanUp(
+                thrown == null
+                        ? new Outcome.Success<>(state)
+                        : outcomeOf(
+                                thrown,
+                                Stops.isInterruption(thrown) || Strand.current().isCancelled()));
+        closeChannels(outcome);
         if (outcome instanceof Outcome.Failed<S> failed) {
-            thrown = thrown == null ? failed.cause() : thrown;
-            if (failed.cause() != thrown) {
-                thrown.addSuppressed(failed.cause());
-            }
+            thrown = Failures.combine(thrown, failed.cause());
         }
         if (thrown instanceof InterruptedException interrupted) {
             throw interrupted;
@@ -97,11 +97,68 @@ final class ManagerLoop<S> {
     }
 
     void stop() {
-        stopper.run();
+        if (inline != null) {
+            inline.withdraw();
+        } else {
+            cancel();
+        }
     }
 
     boolean isRunningHere() {
         return thread == Thread.currentThread();
+    }
+
+    @Override
+    String kind() {
+        return "manager";
+    }
+
+    @Override
+    Outcome<S> cleanUp(Outcome<S> outcome) {
+        if (last != null) {
+            return last;
+        }
+        last = outcome;
+        try {
+            if (Suspension.threadless()) {
+                onStop.accept(state);
+            } else {
+                thread = Thread.currentThread();
+                Task.shielded(() -> onStop.accept(state));
+            }
+        } catch (Throwable thrown) {
+            last = new Outcome.Failed<>(Failures.combine(
+                    outcome instanceof Outcome.Failed<S> failed ? failed.cause() : null, thrown));
+        }
+        return last;
+    }
+
+    @Override
+    boolean hasChannels() {
+        return !owned.isEmpty();
+    }
+
+    @Override
+    void closeChannels(Outcome<S> outcome) {
+        for (Sender<?> channel : owned) {
+            try {
+                if (outcome instanceof Outcome.Failed<S> failed) {
+                    channel.fail(failed.cause());
+                } else {
+                    channel.close();
+                }
+            } catch (Throwable thrown) {
+                if (Recovery.isPassing(thrown)) {
+                    throw thrown;
+                }
+                Failures.report(thrown);
+            }
+        }
+    }
+
+    @Override
+    void ended() {
+        ended.set(Unit.UNIT);
     }
 
     private S loop() throws Exception {
@@ -113,39 +170,13 @@ final class ManagerLoop<S> {
     }
 
     private Event<? extends S> nextEvent() throws Exception {
-        return notNull(step.apply(state), ending.name(), "event that the step returned");
-    }
-
-    private void endAndAnnounce(Outcome<S> outcome) {
-        try {
-            ending.announce(end(outcome));
-        } finally {
-            ended.set(Unit.UNIT);
-        }
-    }
-
-    private Outcome<S> end(Outcome<S> outcome) {
-        Throwable failure = outcome instanceof Outcome.Failed<S> failed ? failed.cause() : null;
-        try {
-            if (Suspension.threadless()) {
-                onStop.accept(state);
-            } else {
-                thread = Thread.currentThread();
-                Task.shielded(() -> onStop.accept(state));
-            }
-        } catch (Throwable thrown) {
-            failure = Failures.combine(failure, thrown);
-        }
-        Throwable cause = failure;
-        for (Sender<?> channel : owned) {
-            Failures.runReporting(cause == null ? channel::close : () -> channel.fail(cause));
-        }
-        return cause == null ? outcome : new Outcome.Failed<>(cause);
+        return notNull(step.apply(state), name(), "event that the step returned");
     }
 
     private final class Inline extends AsyncSync {
+
         Inline() {
-            super(null);
+            super(CapturedContext.ofCaller(), null);
         }
 
         @Override
@@ -164,18 +195,23 @@ final class ManagerLoop<S> {
             if (event != null) {
                 begin(event);
             } else {
-                endAndAnnounce(done ? new Outcome.Success<>(state) : new Outcome.Cancelled<>());
+                end(done ? new Outcome.Success<>(state) : new Outcome.Cancelled<>());
             }
         }
 
         @Override
         protected void failed(Throwable failure) {
-            endAndAnnounce(new Outcome.Failed<>(failure));
+            if (failure instanceof StackOverflowError overflow && !isRecovering()) {
+                // The borrowed stack may be all but full. The turn comes back here on another.
+
+                throw overflow;
+            }
+            end(new Outcome.Failed<>(failure));
         }
 
         @Override
         protected void withdrawn() {
-            endAndAnnounce(new Outcome.Cancelled<>());
+            end(new Outcome.Cancelled<>());
         }
     }
 }

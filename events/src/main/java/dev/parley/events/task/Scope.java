@@ -2,47 +2,37 @@ package dev.parley.events.task;
 
 import static dev.parley.handler.internal.Checks.notNull;
 
+import dev.parley.events.Channel;
 import dev.parley.events.Event;
+import dev.parley.events.Receiver;
+import dev.parley.events.Sender;
+import dev.parley.events.ThrowingConsumer;
 import dev.parley.events.ThrowingRunnable;
 import dev.parley.events.Unit;
-import dev.parley.events.engine.Latch;
 import dev.parley.handler.CannotSuspendException;
-import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
+import dev.parley.handler.internal.Cancellation;
 import dev.parley.handler.internal.CooperativeDriver;
 import dev.parley.handler.internal.Failures;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Owns tasks, so that none outlives it and no failure is lost. The first failure cancels the other tasks. Any thread
- * may spawn and cancel.
+ * Owns tasks, so that none outlives it and no failure is lost. Any thread may spawn and cancel.
+ *
+ * <p>The first failure cancels the other tasks. If nobody has heard it, the present or next wait of the <em>owner</em>,
+ * which is the thread that opened the scope, throws it. A wait that is ready, or that watches the failed task, goes
+ * first; an uninterruptible wait or a {@linkplain Task#shielded(ThrowingSupplier) shield} puts the failure off.
+ *
+ * <p>A scope is cancelled together with the task that opened it, unless that was inside a shield.
  */
 public final class Scope implements AutoCloseable {
-    // Invariants:
-    // - The monitor guards the mutable fields, and nothing is woken or started under it.
-    // - `idle` is non-null exactly while a task runs. A task leaves `running` only after its own ending is set, so
-    //   whoever has joined the scope finds every task done.
-    // - A failure stays in `failures` until join or close throws it. After closing it is reported instead.
-
-    private final Environment environment = Suspension.environment();
-    private final Thread owner = Thread.currentThread();
+    final ScopeCore core;
     private final @Nullable CooperativeDriver driver;
-    private final Set<TaskRun<?>> running = new LinkedHashSet<>();
-    private final Map<TaskRun<?>, Throwable> failures = new LinkedHashMap<>();
-    private @Nullable Latch<Unit> idle;
-    private @Nullable Throwable thrownByJoin;
-    private boolean cancelled;
-    private boolean closed;
 
-    private Scope(@Nullable CooperativeDriver driver) {
+    private Scope(boolean independent, @Nullable CooperativeDriver driver) {
+        this.core = ScopeCore.open(independent);
         this.driver = driver;
     }
 
@@ -52,7 +42,18 @@ public final class Scope implements AutoCloseable {
      * @return the scope, for try-with-resources
      */
     public static Scope open() {
-        return new Scope(null);
+        return new Scope(false, null);
+    }
+
+    /**
+     * Opens a scope whose tasks fail alone, as a server's connections should. A failure cancels nobody, and neither the
+     * owner's waits nor {@link #join} nor {@link #close} throw it: it goes to the task's joiners, or else to the
+     * uncaught-exception handler. The scope keeps nothing of a task that has ended.
+     *
+     * @return the scope, for try-with-resources
+     */
+    public static Scope independent() {
+        return new Scope(true, null);
     }
 
     /**
@@ -66,7 +67,7 @@ public final class Scope implements AutoCloseable {
         if (Suspension.threadless()) {
             throw new CannotSuspendException("Scope.cooperative", "this code runs on a borrowed thread");
         }
-        return new Scope(CooperativeDriver.install());
+        return new Scope(false, CooperativeDriver.install());
     }
 
     /**
@@ -79,15 +80,8 @@ public final class Scope implements AutoCloseable {
      * @throws IllegalStateException if the scope is closed
      */
     public <T> Task<T> spawn(String name, Callable<? extends T> body) {
-        TaskRun<T> task = new TaskRun<>(notNull(name, "spawn", "name"));
-        notNull(body, "spawn", "body");
-        admit(task);
-        try {
-            task.start(environment, body, outcome -> end(task, outcome));
-        } catch (Throwable notStarted) {
-            end(task, new Outcome.Cancelled<>());
-            throw notStarted;
-        }
+        TaskRun<T> task = new TaskRun<>(notNull(name, "spawn", "name"), core);
+        task.start(notNull(body, "spawn", "body"));
         return new Task<>(task);
     }
 
@@ -101,6 +95,28 @@ public final class Scope implements AutoCloseable {
      */
     public Task<Unit> run(String name, ThrowingRunnable<?> body) {
         return spawn(name, Task.returningUnit(body));
+    }
+
+    /**
+     * Starts a task that fills a channel. The channel is closed when the body returns, and not sooner. It is failed if
+     * the body throws or is cancelled, so no reader takes part of the values for all of them.
+     *
+     * @param <T> the values
+     * @param name names the task and the channel
+     * @param capacity how many values the channel holds; zero makes it a rendezvous
+     * @param body sends the values; it need not close the sender, and doing so changes nothing
+     * @return the channel's receiving end
+     * @throws IllegalStateException if the scope is closed
+     */
+    public <T> Receiver<T> produce(String name, int capacity, ThrowingConsumer<Sender<T>, ?> body) {
+        notNull(body, "produce", "body");
+        if (capacity < 0) {
+            throw new IllegalArgumentException("produce: the capacity is " + capacity + ", but must not be negative");
+        }
+        Channel<T> channel = Channel.buffered(capacity, notNull(name, "produce", "name"));
+        Producer<T> task = new Producer<>(name, core, channel);
+        task.start(Task.returningUnit(() -> body.accept(task.outlet())));
+        return channel;
     }
 
     /**
@@ -121,100 +137,46 @@ public final class Scope implements AutoCloseable {
      * @return the event
      */
     public Event<Unit> joinEvent() {
-        return Event.guard(this::idleEvent).onCommit(unit -> throwIfAny(failureForJoin()));
-    }
-
-    /** Cancels every task, and each that is spawned later. It does not wait. */
-    public void cancel() {
-        List<TaskRun<?>> victims;
-        synchronized (this) {
-            victims = cancelled ? List.of() : new ArrayList<>(running);
-            cancelled = true;
-        }
-        victims.forEach(TaskRun::cancel);
+        return Event.guard(core::idleEvent).onCommit(unit -> core.throwAll());
     }
 
     /**
-     * Cancels what still runs, waits for it whatever interrupts come, and throws any failure that no join has thrown
+     * Cancels every task in one step, with the scopes that they have open, and each that is spawned later. None of them
+     * sees the effect until all are cancelled. It does not wait for their end.
+     */
+    public void cancel() {
+        Cancellation.cancel(core);
+    }
+
+    /**
+     * Cancels what still runs, waits for it whatever interrupts come, and throws any failure that no wait has thrown
      * and no watcher has seen. Closing twice is harmless.
      *
      * @throws IllegalStateException if the caller is one of the scope's tasks, or did not open this cooperative scope
      */
     @Override
     public void close() {
-        synchronized (this) {
-            if (closed) {
-                return;
-            }
+        if (core.isClosed()) {
+            return;
         }
         refuseOwnTask("close");
-        if (driver != null && Thread.currentThread() != owner) {
+        if (driver != null && Thread.currentThread() != core.opener()) {
             throw new IllegalStateException(
-                    "Cannot close a cooperative scope that " + owner + " opened. Use cancel().");
+                    "Cannot close a cooperative scope that " + core.opener() + " opened. Use cancel().");
         }
         cancel();
         Throwable trouble = awaitTasks();
         if (driver != null) {
             driver.uninstall();
         }
-        Throwable failure = failureForClose();
-        throwIfAny(trouble == null ? failure : Failures.combine(failure, trouble));
-    }
-
-    private synchronized void admit(TaskRun<?> task) {
-        if (closed) {
-            throw new IllegalStateException("Cannot spawn " + task.subject() + ": its scope is closed. Open another.");
-        }
-        if (cancelled) {
-            task.cancel();
-        }
-        if (idle == null) {
-            idle = new Latch<>("end of the scope's tasks");
-        }
-        running.add(task);
-    }
-
-    private <T> void end(TaskRun<T> task, Outcome<T> outcome) {
-        if (outcome instanceof Outcome.Failed<T> failed) {
-            boolean kept = keep(task, failed.cause());
-            // The ending first, so that a choice among the tasks' ends yields the failure and not a cancellation.
-            if (kept) {
-                task.set(outcome);
-            } else {
-                task.announce(outcome);
-            }
-            cancel();
-        } else {
-            task.set(outcome);
-        }
-        Latch<Unit> reached = null;
-        synchronized (this) {
-            running.remove(task);
-            if (running.isEmpty()) {
-                reached = idle;
-                idle = null;
-            }
-        }
-        if (reached != null) {
-            reached.set(Unit.UNIT);
-        }
-    }
-
-    private synchronized boolean keep(TaskRun<?> task, Throwable failure) {
-        if (!closed) {
-            failures.put(task, failure);
-        }
-        return !closed;
-    }
-
-    private synchronized Event<Unit> idleEvent() {
-        return idle == null ? Event.always(Unit.UNIT) : idle;
+        Throwable failure = core.close();
+        core.throwIfAny(trouble == null ? failure : Failures.combine(failure, trouble));
     }
 
     /** Returns why it could not wait, if that is the caller's concern. */
     private @Nullable Throwable awaitTasks() {
         try {
-            idleEvent().syncUninterruptibly();
+            core.idleEvent().syncUninterruptibly();
             return null;
         } catch (CancellationException hostClosing) {
             return null;
@@ -226,35 +188,11 @@ public final class Scope implements AutoCloseable {
         }
     }
 
-    private synchronized @Nullable Throwable failureForJoin() {
-        failures.values().forEach(failure -> thrownByJoin = Failures.combine(thrownByJoin, failure));
-        failures.clear();
-        return thrownByJoin;
-    }
-
-    private synchronized @Nullable Throwable failureForClose() {
-        closed = true;
-        Throwable first = null;
-        for (Map.Entry<TaskRun<?>, Throwable> failed : failures.entrySet()) {
-            if (!failed.getKey().wasHeard()) {
-                first = Failures.combine(first, failed.getValue());
-            }
-        }
-        failures.clear();
-        return first;
-    }
-
-    private synchronized void refuseOwnTask(String operation) {
-        if (Thread.currentThread() != owner && running.stream().anyMatch(TaskRun::isCaller)) {
+    private void refuseOwnTask(String operation) {
+        if (core.holdsCaller()) {
             throw new IllegalStateException(
                     "Cannot " + operation + " a scope from one of its own tasks, which would wait for itself."
                             + " Use cancel(), or a scope of the task's own.");
-        }
-    }
-
-    private static void throwIfAny(@Nullable Throwable failure) {
-        if (failure != null) {
-            throw Failures.unchecked(failure);
         }
     }
 }

@@ -6,17 +6,19 @@ import dev.parley.events.Event;
 import dev.parley.events.ThrowingRunnable;
 import dev.parley.events.ThrowingSupplier;
 import dev.parley.events.Unit;
-import dev.parley.handler.Suspension;
+import dev.parley.handler.internal.CancelState;
 import dev.parley.handler.internal.ThreadRecord;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Code that runs beside its caller: on a virtual thread, or as the installed host sees fit.
  *
- * <p>A failure is never silent. If no scope owns the task and nobody is waiting for it when it fails, the failure goes
- * to the uncaught-exception handler, and a later join still throws it.
+ * <p>A failure is never silent. If no scope takes charge of it, and nobody joins or watches the task within half a
+ * second or before the JVM exits, it goes to the uncaught-exception handler; a later join still throws it. The first
+ * wait to throw a failure adds the task's name and its own stack to the failure's stack trace.
  *
  * @param <T> its result
  */
@@ -36,8 +38,8 @@ public final class Task<T> {
      * @return the task
      */
     public static <T> Task<T> spawn(String name, Callable<? extends T> body) {
-        TaskRun<T> run = new TaskRun<>(notNull(name, "spawn", "name"));
-        run.start(Suspension.environment(), notNull(body, "spawn", "body"), null);
+        TaskRun<T> run = new TaskRun<>(notNull(name, "spawn", "name"), null);
+        run.start(notNull(body, "spawn", "body"));
         return new Task<>(run);
     }
 
@@ -81,6 +83,23 @@ public final class Task<T> {
     }
 
     /**
+     * Runs code in a task of its own, and cancels that if it takes too long. It returns only once the task has ended. If
+     * the task returns all the same, so does this, so a value that it has received is not lost. Its failure is thrown as
+     * by {@link #join}.
+     *
+     * @param <T> the result's type
+     * @param limit how long the code may take, on the host's clock
+     * @param body the code
+     * @return its result
+     * @throws TimeoutException if it was cancelled because the time ran out
+     * @throws InterruptedException if the caller is interrupted, which cancels it too
+     */
+    public static <T> T timeout(Duration limit, Callable<? extends T> body)
+            throws InterruptedException, TimeoutException {
+        return TimeLimit.run(notNull(limit, "Task.timeout", "duration"), notNull(body, "Task.timeout", "body"));
+    }
+
+    /**
      * Waits on the host's clock.
      *
      * @param duration how long
@@ -92,7 +111,8 @@ public final class Task<T> {
 
     /**
      * Runs code that the current task's cancellation does not reach, such as clean-up that has to wait. The
-     * cancellation takes effect afterwards. Any other interrupt still gets through.
+     * cancellation takes effect afterwards, as does a failure in a scope that was opened outside. Any other interrupt still
+     * gets through.
      *
      * @param <R> the code's result
      * @param <X> what it may throw
@@ -102,7 +122,7 @@ public final class Task<T> {
      */
     public static <R, X extends Exception> R shielded(ThrowingSupplier<R, X> body) throws X {
         notNull(body, "shielded", "body");
-        ThreadRecord self = ThreadRecord.current();
+        CancelState self = ThreadRecord.current().cancelState();
         self.shield();
         try {
             return body.get();
@@ -145,7 +165,7 @@ public final class Task<T> {
      * @return the event
      */
     public Event<T> joinEvent() {
-        return doneEvent().wrap(run::result);
+        return run.wrap(run::result);
     }
 
     /**
@@ -158,8 +178,9 @@ public final class Task<T> {
     }
 
     /**
-     * Interrupts the task, and makes each of its later blocking calls throw too, unless shielded. It does not wait. A
-     * task that has not begun never will; one that returns all the same keeps its result.
+     * Interrupts the task, and cancels the scopes that it has open. Once this has returned, no interruptible wait of
+     * theirs commits, present or later, unless shielded. It does not wait for the end. A task that has not begun never
+     * will; one that returns all the same keeps its result.
      */
     public void cancel() {
         run.cancel();

@@ -1,72 +1,97 @@
 package dev.parley.events.task;
 
-import dev.parley.handler.Environment;
+import dev.parley.events.engine.Failure;
+import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.Abandonable;
+import dev.parley.handler.internal.Cancellation;
+import dev.parley.handler.internal.CapturedContext;
+import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.Recovery;
+import dev.parley.handler.internal.Stops;
 import dev.parley.handler.internal.ThreadRecord;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one run of a task's body. It is its own ending, so that a waiting task holds little memory.
  *
- * <p>Invariant: {@link #cancel} writes {@code cancelled} and then reads {@code record}; the body does the reverse
- * before it starts. So one of them sees the other.
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>{@link #mark} writes {@code cancellation} and then reads {@code record}; the body does the reverse before it
+ *       starts. So one of them sees the other.
+ *   <li>Each step of the end may be taken twice, so that it can be tried again after a full heap.
+ * </ul>
  *
  * @param <T> its result
  */
-final class TaskRun<T> extends Ending<T> implements Abandonable {
-    // Set before the task starts, and cleared by it when it ends.
+class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
+    private final @Nullable ScopeCore scope;
+
+    /** Set before the task starts, and cleared by it, as is the next. */
     private @Nullable Callable<? extends T> body;
-    private @Nullable Consumer<Outcome<T>> onEnd;
+
+    private @Nullable Executor context;
 
     /** Set while the body runs, by the task itself. */
     private volatile @Nullable ThreadRecord record;
 
-    /** Set once, by anyone. */
-    private volatile boolean cancelled;
+    /** Set by anyone. */
+    private volatile @Nullable Cancellation cancellation;
 
-    TaskRun(String name) {
+    /** The cancellation that this task's failure makes of its scope. Confined to whoever ends the task. */
+    private @Nullable Cancellation failing;
+
+    TaskRun(String name, @Nullable ScopeCore scope) {
         super(name);
+        this.scope = scope;
     }
 
-    /** Starts the code. However it ends, even unrun, the outcome is announced, or else left to the owner to set. */
-    void start(Environment environment, Callable<? extends T> code, @Nullable Consumer<Outcome<T>> owner) {
+    /** Starts the code. However it ends, even unrun, the outcome is set. */
+    final void start(Callable<? extends T> code) {
         body = code;
-        onEnd = owner;
-        environment.start(name(), this);
-    }
-
-    @Override
-    @SuppressWarnings("NullAway") // It has been started.
-    public void run() {
-        ThreadRecord self = ThreadRecord.current();
-        record = self;
-        Outcome<T> outcome;
-        try {
-            outcome = cancelled || self.isDoomed() ? new Outcome.Cancelled<>() : new Outcome.Success<>(body.call());
-        } catch (Throwable thrown) {
-            outcome = outcomeOf(thrown, cancelled || self.isDoomed());
-        } finally {
-            record = null;
+        context = CapturedContext.ofCaller();
+        if (scope == null) {
+            Suspension.environment().start(name(), this);
+        } else {
+            scope.start(this);
         }
-        end(outcome);
     }
 
     @Override
-    public void abandon() {
+    public final void run() {
+        Executor spawners = context;
+        context = null;
+        if (spawners == null) {
+            perform();
+        } else {
+            spawners.execute(this::perform);
+        }
+    }
+
+    @Override
+    public final void abandon() {
         end(new Outcome.Cancelled<>());
     }
 
-    void cancel() {
-        cancelled = true;
+    final void cancel() {
+        Cancellation.cancel(this);
+    }
+
+    @Override
+    public final void mark(Cancellation by) {
+        if (cancellation == null) {
+            cancellation = by;
+        }
         ThreadRecord running = record;
         if (running != null) {
-            running.cancel();
+            by.add(running.cancelState());
         }
     }
 
-    boolean isCaller() {
+    final boolean isCaller() {
         return record == ThreadRecord.current();
     }
 
@@ -75,14 +100,132 @@ final class TaskRun<T> extends Ending<T> implements Abandonable {
         return "task";
     }
 
-    private void end(Outcome<T> outcome) {
-        Consumer<Outcome<T>> owner = onEnd;
+    /** Runs the task's own clean-up, and gives the outcome that then stands. */
+    Outcome<T> cleanUp(Outcome<T> outcome) {
+        return outcome;
+    }
+
+    /** Tells whether {@link #closeChannels} has anything to do. */
+    boolean hasChannels() {
+        return false;
+    }
+
+    /** Ends the channels that end with the task. */
+    void closeChannels(Outcome<T> outcome) {}
+
+    /** Is called last. */
+    void ended() {}
+
+    /** Ends the task. */
+    final void end(Outcome<T> ofBody) {
         body = null;
-        onEnd = null;
-        if (owner == null) {
-            announce(outcome);
+        Outcome<T> outcome = cleanUp(ofBody);
+        if (outcome instanceof Outcome.Failed<T>(Throwable failure)) {
+            Stops.noteFailure(failure);
+            if (scope != null && scope.keep(this, failure)) {
+                failScope(scope, outcome, failure);
+            } else {
+                reportUnlessHeard(failure);
+                announce(outcome);
+                postReport();
+            }
         } else {
-            owner.accept(outcome);
+            announce(outcome);
+        }
+        ended();
+        if (scope != null) {
+            scope.leave(this);
+        }
+    }
+
+    /** Gives an outcome's value, or throws what stands in its place. */
+    final T result(Outcome<T> outcome) throws Exception {
+        return switch (hear(outcome)) {
+            case Outcome.Success<T>(T value) -> value;
+            case Outcome.Failed<T>(Throwable cause) ->
+                throw Failure.foreign(awaitedHere(cause)) instanceof Exception exception
+                        ? exception
+                        : Failures.unchecked(cause);
+            case Outcome.Cancelled<T>() -> {
+                throwScopesFailure();
+                throw new CancellationException(subject() + " was cancelled, and so has no result");
+            }
+        };
+    }
+
+    /** Is called by a wait that finds this task gone. If it is the scope's owner's, the reason is thrown from here. */
+    final void throwScopesFailure() {
+        if (scope != null) {
+            scope.throwAtOwner();
+        }
+    }
+
+    @Override
+    protected final void beforeWaking(int committed) {
+        super.beforeWaking(committed);
+        if (failing != null) {
+            failing.release();
+        }
+    }
+
+    @SuppressWarnings("NullAway") // It has been started.
+    private void perform() {
+        ThreadRecord self = null;
+        T value = null;
+        Throwable thrown = null;
+        boolean begun = false;
+        try {
+            self = ThreadRecord.current();
+            record = self;
+            begun = cancellation == null && !self.isDoomed();
+            value = begun ? body.call() : null;
+        } catch (Throwable failure) {
+            thrown = failure;
+        }
+        record = null;
+        while (true) {
+            try {
+                end(outcome(begun, value, thrown, self != null && self.isDoomed()));
+                return;
+            } catch (Error error) {
+                if (!Recovery.isOutOfMemory(error)) {
+                    throw error;
+                }
+                Recovery.pause();
+            }
+        }
+    }
+
+    private Outcome<T> outcome(boolean begun, T value, @Nullable Throwable thrown, boolean doomed) {
+        Cancellation by = cancellation;
+        if (by != null) {
+            by.awaitRelease();
+        }
+        if (thrown != null) {
+            return outcomeOf(thrown, by != null || doomed);
+        }
+        return begun ? new Outcome.Success<>(value) : new Outcome.Cancelled<>();
+    }
+
+    private void announce(Outcome<T> outcome) {
+        closeChannels(outcome);
+        set(outcome);
+    }
+
+    /** Cancels the siblings before anybody learns of the failure, and wakes them after its watchers have it. */
+    private void failScope(ScopeCore own, Outcome<T> outcome, Throwable failure) {
+        Cancellation siblings = new Cancellation(this);
+        try {
+            siblings.mark(own);
+            failing = siblings;
+            if (hasChannels()) {
+                // Closing a channel may run user's code, for which no task should be kept waiting.
+                siblings.release();
+            }
+            announce(outcome);
+            own.alertOwner(this, failure);
+        } finally {
+            siblings.interrupt();
         }
     }
 }

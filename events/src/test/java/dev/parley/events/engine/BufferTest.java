@@ -25,11 +25,11 @@ class BufferTest {
     }
 
     @Test
-    void aBoundedRingIsNeverReplaced() throws Exception {
-        Buffer buffer = Buffer.dropping(true, 2_000, dropped -> {});
-        Object[] only = slots(buffer);
-        fillAndDrain(buffer, 2_001);
-        assertThat(slots(buffer)).isSameAs(only);
+    void aBoundedRingGrowsWithUseUpToItsCapacity() throws Exception {
+        Buffer buffer = Buffer.dropping(true, 1_000, dropped -> {});
+        assertThat(slots(buffer)).hasSize(16);
+        fillAndDrain(buffer, 1_001);
+        assertThat(slots(buffer)).hasSize(1_000);
     }
 
     @Test

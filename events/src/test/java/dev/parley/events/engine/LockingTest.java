@@ -25,6 +25,8 @@ class LockingTest {
         assertWaitsFor(channel, () -> waiting.cancel(false));
         assertWaitsFor(channel, () -> channel.trySend("a"));
         assertWaitsFor(channel, channel::size);
+        CompletableFuture<?> watching = assertWaitsFor(channel, channel.closedEvent()::syncAsync);
+        assertWaitsFor(channel, () -> watching.cancel(false));
         assertWaitsFor(channel, channel::isClosed);
         channel.enterHatch("a");
         assertWaitsFor(channel, () -> channel.moveToQueue("a"));
@@ -32,17 +34,6 @@ class LockingTest {
             channel.close();
             return null;
         });
-    }
-
-    @Test
-    void thoseWhoAskForAChannelsEndAtOnceShareOneEvent() throws Exception {
-        ChannelEnds<String> channel = new ChannelEnds<>(null, null);
-        channel.lock();
-        Running<?> asking = platform(channel::closedEvent).asleep();
-        Object madeWithoutTheLock = field(ChannelEnds.class, "ends", channel);
-        channel.unlock();
-        assertThat(madeWithoutTheLock).isNull();
-        assertThat(asking.get()).isSameAs(channel.closedEvent());
     }
 
     @Test
@@ -80,9 +71,9 @@ class LockingTest {
                 ? future.thenCompose(value -> new CompletableFuture<>())
                 : future.thenApplyAsync(value -> value, function -> {});
         Running<Boolean> cancelling;
-        synchronized (field(WithdrawingFuture.class, "origin", future)) {
+        synchronized (field(SyncFuture.class, "origin", future)) {
             cancelling = platform(() -> derived.cancel(false));
-            eventually("it is blocked", () -> isBlockedIn("withdrawFor", cancelling.thread()));
+            eventually("it is blocked", () -> isBlockedIn("nextChange", cancelling.thread()));
             channel.send("a");
         }
         assertThat(cancelling.get()).isEqualTo(valueHasPassed);

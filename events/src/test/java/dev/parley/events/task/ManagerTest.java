@@ -242,7 +242,7 @@ class ManagerTest {
                 .inline();
         assertThat(manager.doneEvent().sync()).isEqualTo(new Outcome.Success<>(2_000));
         assertThat(runners.getFirst()).isEqualTo(Thread.currentThread().getName());
-        assertThat(runners.subList(1_000, 2_000)).containsOnly("parley-turns");
+        assertThat(runners.subList(1_000, 2_000)).containsOnly("parley-worker");
     }
 
     @ParameterizedTest

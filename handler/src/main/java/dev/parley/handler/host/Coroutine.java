@@ -4,6 +4,7 @@ import dev.parley.handler.Strand;
 import dev.parley.handler.internal.Checks;
 import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.Installation;
+import dev.parley.handler.internal.SystemEnvironment;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait;
 import java.util.concurrent.CancellationException;
@@ -32,7 +33,7 @@ public final class Coroutine implements AutoCloseable {
     private boolean closing;
 
     Coroutine(@Nullable Installation under, @Nullable String name, Body body, Runnable onAbandon) {
-        Thread thread = Thread.ofVirtual().unstarted(() -> main(body));
+        Thread thread = SystemEnvironment.newThread(() -> main(body));
         thread.setName(name != null ? name : "coroutine-" + thread.threadId());
         this.record = under != null
                 ? under.child(thread, this)

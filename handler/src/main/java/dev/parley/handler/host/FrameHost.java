@@ -3,6 +3,7 @@ package dev.parley.handler.host;
 import static dev.parley.handler.internal.Checks.nanos;
 import static dev.parley.handler.internal.Checks.notNull;
 
+import dev.parley.handler.ContextHook;
 import dev.parley.handler.Strand;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.ClockedQueue;
@@ -10,9 +11,11 @@ import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.Installation;
 import dev.parley.handler.internal.Job;
 import dev.parley.handler.internal.Roster;
+import dev.parley.handler.internal.Stops;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +79,8 @@ public final class FrameHost implements AutoCloseable {
      */
     public Spawned spawn(String name, Coroutine.Body body) {
         notNull(body, "spawn", "body");
-        Job job = queue.spawn(notNull(name, "spawn", "name"), () -> perform(body));
+        Executor context = ContextHook.capture();
+        Job job = queue.spawn(notNull(name, "spawn", "name"), () -> context.execute(() -> perform(body)));
         if (job == null) {
             throw new IllegalStateException("Cannot spawn '" + name + "': the FrameHost is closed. Open another.");
         }
@@ -225,12 +229,10 @@ public final class FrameHost implements AutoCloseable {
             if (!Strand.current().isCancelled()) {
                 body.run();
             }
-        } catch (InterruptedException interrupted) {
-            if (!Strand.current().isCancelled()) {
-                Failures.report(interrupted);
-            }
         } catch (Exception failure) {
-            throw Failures.unchecked(failure);
+            if (!Strand.current().isCancelled() || !Stops.isStop(failure)) {
+                throw Failures.unchecked(failure);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.parley.handler.host;
 
+import dev.parley.handler.ContextHook;
 import dev.parley.handler.Resume;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.Failures;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +83,7 @@ final class Requests {
         private final Callable<T> function;
         private final Resume<Supplier<T>> resume;
         private final AtomicBoolean taken = new AtomicBoolean();
+        private final Executor context = ContextHook.capture();
 
         Request(Callable<T> function, Resume<Supplier<T>> resume) {
             this.function = function;
@@ -93,7 +96,7 @@ final class Requests {
 
         void answer() {
             if (take()) {
-                resume.resume(attempt(function));
+                context.execute(() -> resume.resume(attempt(function)));
             }
         }
 

@@ -1,5 +1,8 @@
 package dev.parley.handler.internal;
 
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -112,11 +115,28 @@ abstract sealed class DefaultHandler extends WaitingPolicy implements Runnable p
         }
     }
 
+    final boolean isInPool() {
+        return thread instanceof ForkJoinWorkerThread;
+    }
+
     /** Looks once more first, since a source may have used up the wake-up in a sleep of its own. */
-    private static void sleepUnlessSettled(Wait wait, long nanos) {
+    private void sleepUnlessSettled(Wait wait, long nanos) {
         if (wait.isSettled()) {
             return;
         }
+
+        try {
+            if (isInPool()) {
+                ForkJoinPool.managedBlock(new Nap(wait, nanos));
+                return;
+            }
+        } catch (InterruptedException | RejectedExecutionException ignored) {
+            // The pool is stopping, or has all the threads that it may have. The wait goes on without a stand-in.
+        }
+        park(wait, nanos);
+    }
+
+    private static void park(Wait wait, long nanos) {
         if (nanos == Wait.FOREVER || nanos <= 0) {
             LockSupport.park(wait);
         } else {
@@ -133,6 +153,20 @@ abstract sealed class DefaultHandler extends WaitingPolicy implements Runnable p
             }
             Failures.report(failure);
             return 0;
+        }
+    }
+
+    /** One sleep of a pool's thread, during which the pool may run another. */
+    private record Nap(Wait awaited, long nanos) implements ForkJoinPool.ManagedBlocker {
+        @Override
+        public boolean block() {
+            park(awaited, nanos);
+            return true;
+        }
+
+        @Override
+        public boolean isReleasable() {
+            return awaited.isSettled();
         }
     }
 }

@@ -21,7 +21,7 @@ public final class Delegation implements Handler {
         Proxy proxy = new Proxy(Checks.notNull(waiting, "park", "wait"));
         waiting.onResume(proxy::resume);
         try {
-            ThreadRecord.current().await(Installation.live(displaced), proxy, true, Wait.FOREVER);
+            ThreadRecord.current().awaitThrough(Installation.live(displaced), proxy, true, Wait.FOREVER);
         } catch (CancellationException closed) {
             cleanup.run();
             throw closed;

@@ -17,15 +17,21 @@ public final class Family {
     private final NavigableSet<Pump> sources = new ConcurrentSkipListSet<>(Comparator.<Pump>comparingInt(p -> p.order)
             .thenComparing(p -> p.name)
             .thenComparingLong(p -> p.serial));
+    private final ThreadRecord head;
     private final TurnBudget budget = new TurnBudget();
     private long turn;
     private long registered;
     private boolean polling;
 
+    Family(ThreadRecord head) {
+        this.head = head;
+    }
+
     /** Registers a source. */
     public Source add(String name, int order, IntSupplier poll) {
         Pump pump = new Pump(Checks.notNull(name, "source", "name"), order, Checks.notNull(poll, "source", "poll"));
         sources.add(pump);
+        head.pin(1);
         return pump;
     }
 
@@ -39,17 +45,20 @@ public final class Family {
         if (!hasSources()) {
             return 0;
         }
-        polling = true;
         int settled = 0;
         Throwable failure = null;
-        for (Pump pump : List.copyOf(sources)) {
-            try {
-                settled += pump.closed ? 0 : pump.poll.getAsInt();
-            } catch (Throwable thrown) {
-                failure = Failures.combine(failure, thrown);
+        polling = true;
+        try {
+            for (Pump pump : List.copyOf(sources)) {
+                try {
+                    settled += pump.closed ? 0 : pump.poll.getAsInt();
+                } catch (Throwable thrown) {
+                    failure = Failures.combine(failure, thrown);
+                }
             }
+        } finally {
+            polling = false;
         }
-        polling = false;
         if (failure != null) {
             throw Failures.unchecked(failure);
         }
@@ -88,7 +97,9 @@ public final class Family {
         @Override
         public void close() {
             closed = true;
-            sources.remove(this);
+            if (sources.remove(this)) {
+                head.pin(-1);
+            }
         }
     }
 }

@@ -96,6 +96,7 @@ public final class Installation implements Installed {
                 return;
             }
             closed = true;
+            owner.pin(ended ? 0 : -1);
             ended = true;
             accepted = new ArrayList<>(parks);
             accepted.stream()

@@ -48,7 +48,7 @@ public final class Job {
 
     /** Interrupts the job, and makes its later waits throw too. */
     public void cancel() {
-        record.cancel();
+        Cancellation.cancel(record.cancelState());
     }
 
     private void perform(Runnable body) {

@@ -32,18 +32,13 @@ public final class Roster implements Thread.UncaughtExceptionHandler {
         this.deliversInterrupts = deliversInterrupts;
     }
 
-    /** Finds the roster that keeps the calling thread's uncaught failures, if one does. */
-    public static @Nullable Roster ofCaller() {
-        return Thread.currentThread().getUncaughtExceptionHandler() instanceof Roster roster ? roster : null;
-    }
-
     @Override
     public synchronized void uncaughtException(Thread thread, Throwable failure) {
         unheard.add(failure);
     }
 
     /** Forgets a failure, because a joiner has heard of it after all. */
-    public synchronized void retract(Throwable failure) {
+    synchronized void retract(Throwable failure) {
         unheard.remove(failure);
     }
 

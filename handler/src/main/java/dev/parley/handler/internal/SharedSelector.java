@@ -9,9 +9,9 @@ import java.nio.channels.IllegalBlockingModeException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,15 +19,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches every selectable channel from one daemon thread, which starts on first use.
+ * Watches every selectable channel from one daemon thread, which starts on first use and ends when idle.
  *
  * <p>Invariants:
  *
  * <ul>
- *   <li>The monitor guards the collections. Whoever removes a watch decides whether it fires; actions run outside.
+ *   <li>The monitor guards the collections. Whoever removes a watch decides whether it fires; workers run the actions.
  *   <li>A channel has a valid key only while it is watched, so its owner can close it or make it block again.
+ *       A closed channel keeps its port until the selector has dropped its key, so the end of a watch waits for that.
  *   <li>A watched channel's key has the interests of its watches, or else the channel is {@code unregistered} and the
  *       thread has been woken.
+ *   <li>A selector is retired only while it has no users, under the class's monitor.
  * </ul>
  */
 public final class SharedSelector {
@@ -50,14 +52,44 @@ public final class SharedSelector {
     /** Channels that the selector refused, most often because it still holds their last key. */
     private final Set<SelectableChannel> unregistered = new HashSet<>();
 
-    /** Confined to the thread. */
+    /** How many calls are using it, and whether any has since the last look. Guarded by the class's monitor. */
+    private int users;
+
+    private boolean used;
+
+    /** Taken, and not yet handed to the workers. Confined to the thread, as is the next. */
+    private final Set<Runnable> due = new LinkedHashSet<>();
+
     private long lastSweep = System.nanoTime();
 
     private SharedSelector() throws IOException {}
 
     /** Tells, without waiting, whether the operation is ready or the channel closed. */
     public static boolean isReady(SelectableChannel channel, int operation) {
-        Selector probe = instance().probe;
+        SharedSelector shared = borrow();
+        try {
+            return shared.probe(channel, operation);
+        } finally {
+            shared.giveBack();
+        }
+    }
+
+    /** Has the action, which must be a fresh object, run once the operation is ready or the channel closed. */
+    public static Cancel watch(SelectableChannel channel, int operation, Runnable action) {
+        SharedSelector shared = borrow();
+        try {
+            shared.add(channel, operation, action);
+        } finally {
+            shared.giveBack();
+        }
+        return () -> {
+            boolean inTime = shared.remove(channel, operation, action);
+            shared.awaitKeyDropped(channel);
+            return inTime;
+        };
+    }
+
+    private boolean probe(SelectableChannel channel, int operation) {
         synchronized (probe) {
             try {
                 SelectionKey key = channel.register(probe, operation);
@@ -75,14 +107,7 @@ public final class SharedSelector {
         }
     }
 
-    /** Runs the action, which must be a fresh object, once the operation is ready or the channel closed. */
-    public static Cancel watch(SelectableChannel channel, int operation, Runnable action) {
-        SharedSelector shared = instance();
-        shared.add(channel, operation, action);
-        return () -> shared.remove(channel, operation, action);
-    }
-
-    private static synchronized SharedSelector instance() {
+    private static synchronized SharedSelector borrow() {
         if (instance == null) {
             SharedSelector fresh;
             try {
@@ -90,10 +115,26 @@ public final class SharedSelector {
             } catch (IOException failure) {
                 throw new UncheckedIOException("Could not open a selector", failure);
             }
-            SystemEnvironment.daemon("parley-selector").newThread(fresh::run).start();
+            SharedThreads.factory("parley-selector").newThread(fresh::run).start();
             instance = fresh;
         }
+        instance.users++;
+        instance.used = true;
         return instance;
+    }
+
+    private void giveBack() {
+        synchronized (SharedSelector.class) {
+            users--;
+        }
+    }
+
+    private void awaitKeyDropped(SelectableChannel channel) {
+        SelectionKey key = channel.keyFor(selector);
+        for (int round = 0; key != null && !key.isValid() && channel.keyFor(selector) == key; round++) {
+            selector.wakeup();
+            WaitingPolicy.backOff(round);
+        }
     }
 
     private synchronized void add(SelectableChannel channel, int operation, Runnable action) {
@@ -141,37 +182,73 @@ public final class SharedSelector {
     }
 
     private void run() {
-        while (true) {
+        for (boolean retired = false; !retired; ) {
             try {
-                // An action may have left the flag set, and then no select would wait.
-                Thread.interrupted();
-                selector.select(timeoutMillis());
-                takeDue().forEach(Failures::runReporting);
+                retired = selectOnce();
             } catch (Throwable failure) {
-                Failures.report(failure);
+                if (!Recovery.isPassing(failure)) {
+                    Failures.report(failure);
+                }
+                Recovery.pause();
             }
         }
+        try {
+            selector.close();
+            probe.close();
+        } catch (IOException failure) {
+            Failures.report(failure);
+        }
+    }
+
+    /** Returns true once the selector is retired. */
+    private boolean selectOnce() throws IOException {
+        // With the flag set, no select would wait.
+        Thread.interrupted();
+        long timeout = timeoutMillis();
+        long start = System.nanoTime();
+        selector.select(timeout);
+        boolean slept = System.nanoTime() - start >= timeout * 1_000_000 / 2;
+        takeDue();
+        if (!due.isEmpty()) {
+            // Drops the keys of those that fire. A key that it finds ready is found again by the next select.
+            selector.selectNow(ready -> {});
+            for (Iterator<Runnable> actions = due.iterator(); actions.hasNext(); actions.remove()) {
+                SharedThreads.executeSurely(actions.next());
+            }
+        }
+        return slept && retireIfIdle();
     }
 
     private synchronized long timeoutMillis() {
         if (!unregistered.isEmpty()) {
             selector.wakeup();
         }
-        return watches.isEmpty() ? 0 : SWEEP_MILLIS;
+        return watches.isEmpty() ? SharedThreads.IDLE_MILLIS / 2 : SWEEP_MILLIS;
     }
 
-    private synchronized List<Runnable> takeDue() {
-        List<Runnable> due = new ArrayList<>();
+    /** Returns true if nobody has used the selector since the last look, and nobody can from now on. */
+    private boolean retireIfIdle() {
+        synchronized (SharedSelector.class) {
+            synchronized (this) {
+                boolean idle = !used && users == 0 && watches.isEmpty() && due.isEmpty();
+                instance = idle ? null : this;
+                used = false;
+                return idle;
+            }
+        }
+    }
+
+    private synchronized void takeDue() {
         for (SelectionKey key : selector.selectedKeys()) {
             try {
-                take(key.channel(), key.readyOps(), due);
+                take(key.channel(), key.readyOps());
             } catch (CancelledKeyException ignored) {
                 // Its watches have gone, or the sweep will find it closed.
             }
         }
         selector.selectedKeys().clear();
         for (SelectableChannel channel : List.copyOf(unregistered)) {
-            take(channel, channel.isOpen() && !channel.isBlocking() ? 0 : EVERY_OPERATION, due);
+            take(channel, channel.isOpen() && !channel.isBlocking() ? 0 : EVERY_OPERATION);
         }
         long now = System.nanoTime();
         if (now - lastSweep >= SWEEP_MILLIS * 1_000_000 / 2) {
@@ -179,12 +256,11 @@ public final class SharedSelector {
             watches.keySet().stream()
                     .filter(channel -> !channel.isOpen())
                     .toList()
-                    .forEach(channel -> take(channel, EVERY_OPERATION, due));
+                    .forEach(channel -> take(channel, EVERY_OPERATION));
         }
-        return due;
     }
 
-    private void take(SelectableChannel channel, int ready, List<Runnable> due) {
+    private void take(SelectableChannel channel, int ready) {
         Map<Integer, Set<Runnable>> byOperation = watches.get(channel);
         if (byOperation != null) {
             byOperation.forEach((operation, actions) -> due.addAll((operation & ready) == 0 ? Set.of() : actions));

@@ -43,7 +43,7 @@ public final class Subscription<T extends @Nullable Object> extends Wait {
         try {
             subscribe(subscriber);
             if (!isSettled()) {
-                record.await(this, true, FOREVER);
+                awaitResume();
             }
             T result = value;
             value = null;
@@ -63,6 +63,12 @@ public final class Subscription<T extends @Nullable Object> extends Wait {
         return true;
     }
 
+    /** The library has to be asked first. */
+    @Override
+    public boolean interruptQuietly() {
+        return false;
+    }
+
     @Override
     protected boolean unsubscribe() {
         try {
@@ -70,6 +76,17 @@ public final class Subscription<T extends @Nullable Object> extends Wait {
         } catch (Throwable failure) {
             Failures.report(failure);
             return true;
+        }
+    }
+
+    private void awaitResume() throws InterruptedException {
+        try {
+            if (!record.cancelState().enter(this)) {
+                abort(INTERRUPTED);
+            }
+            record.await(this, true, FOREVER);
+        } finally {
+            record.cancelState().leave(this);
         }
     }
 

@@ -16,19 +16,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Only the thread itself calls the methods that wait, and touches the fields that are not volatile.
- *   <li>Cancellation interrupts the thread only outside a shield; the monitor makes that check and the interrupt one
- *       step.
+ *
  *   <li>While the thread runs threadless turns, its own interrupt, cancellation and host count for nothing.
  * </ul>
  */
 public final class ThreadRecord extends DefaultHandler implements Strand {
-    @SuppressWarnings("ThreadLocalUsage")
-    private static final ThreadLocal<ThreadRecord> CURRENT = new ThreadLocal<>();
 
     /** Two busy threads that share a place among the plain ones do not take it from each other every time. */
     private static final int MISSES_PER_RETURN = 16;
 
     private final @Nullable Coroutine coroutine;
+    private final CancelState cancelState = new CancelState(this);
 
     /** The innermost installation, which may have ended. Written by the thread itself. */
     private volatile @Nullable Installation innermost;
@@ -36,14 +34,14 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** The interruptible wait that is parked through a handler. Written by the thread itself. */
     private volatile @Nullable Wait parked;
 
-    /** Set once, under the monitor. */
-    private volatile boolean cancelled;
+    /** Set once, by the thread itself. */
+    private volatile @Nullable OpenScopes scopes;
+
+    /** Set as the record is bound. */
+    private @Nullable RecordSlot slot;
 
     /** Set once, by whoever closes this coroutine or its host. */
     private volatile boolean doomed;
-
-    /** Written by the thread itself, under the monitor. */
-    private volatile int shields;
 
     /** Set before the coroutine starts. */
     private boolean hostDeliversInterrupts;
@@ -69,7 +67,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     /** Finds or makes the caller's record. */
     public static ThreadRecord current() {
-        ThreadRecord record = CURRENT.get();
+        ThreadRecord record = RecordSlot.find();
         return record != null ? record : new ThreadRecord(Thread.currentThread(), null).bind();
     }
 
@@ -77,6 +75,15 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     public static boolean isCallerPlain() {
         Thread caller = Thread.currentThread();
         return (PlainThreads.has(caller) || current().joinPlainThreads()) && !caller.isInterrupted();
+    }
+
+    /** Tells quickly whether a cancellation has reached the caller. It may be asked under a lock. */
+    public static boolean isCallerMarked() {
+        if (PlainThreads.has(Thread.currentThread())) {
+            return false;
+        }
+        ThreadRecord record = current();
+        return record.cancelState.isMarked() && !record.threadless();
     }
 
     /** Makes the record of a new coroutine, which inherits the installation and the sources. */
@@ -93,7 +100,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     /** Makes this the calling thread's record. */
     public ThreadRecord bind() {
-        CURRENT.set(this);
+        slot = RecordSlot.bind(this);
         return this;
     }
 
@@ -110,9 +117,29 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Gives the sources and turn budget that this thread shares with its coroutines. */
     public Family family() {
         if (family == null) {
-            family = new Family();
+            family = new Family(this);
         }
         return family;
+    }
+
+    /** Gives what cancels the thread, and shields it. */
+    public CancelState cancelState() {
+        return cancelState;
+    }
+
+    /** Gives the scopes that the thread has open. */
+    public OpenScopes scopes() {
+        OpenScopes known = scopes;
+        if (known == null) {
+            known = new OpenScopes(cancelState);
+            scopes = known;
+        }
+        return known;
+    }
+
+    /** Gives those scopes, unless the thread has never opened one or the calling code only borrows it. */
+    public @Nullable OpenScopes ownScopes() {
+        return threadless() ? null : scopes;
     }
 
     /** Gives the queue of threadless turns that this thread runs. */
@@ -130,9 +157,9 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     /** Gives the environment in force. */
     public Environment environment() {
-        Environment ofTurn = turnEnvironment();
-        if (ofTurn != null) {
-            return ofTurn;
+        Trampoline.Turn turn = turn();
+        if (turn != null) {
+            return turn.environment;
         }
         Installation host = installation();
         return host == null ? SystemEnvironment.INSTANCE : host.environment();
@@ -146,7 +173,13 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     /** Tells whether the thread is running a threadless turn. */
     public boolean threadless() {
-        return turnEnvironment() != null;
+        return turn() != null;
+    }
+
+    /** Tells whether the thread is running a turn for other code than its own. */
+    public boolean isBorrowed() {
+        Trampoline.Turn turn = turn();
+        return turn != null && !turn.isOwnThread();
     }
 
     /** Tells whether {@link #checkpoint} has anything to do; a hot path asks this before it builds a description. */
@@ -165,17 +198,17 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Announces a sync, and stops an interruptible one if the thread is interrupted, cancelled or being unwound. */
     public void checkpoint(Supplier<String> operation, boolean interruptible) throws InterruptedException {
         announce(operation);
-        if (cancelled || doomed) {
+        if (cancelState.wasEverCancelled() || doomed) {
             // Its canceller may not have got that far, and once told it must not get past the next check.
             PlainThreads.remove(thread);
         }
         if (!interruptible || threadless()) {
             return;
         }
-        if (doomed && shields == 0) {
+        if (doomed && cancelState.shields() == 0) {
             throw closed(operation.get());
         }
-        if (Thread.interrupted() || isCancelled()) {
+        if (thread.isInterrupted() || cancelState.isMarked()) {
             throw interrupted(operation.get());
         }
     }
@@ -201,8 +234,13 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
      * @return true if it was resumed, false if it timed out
      */
     public boolean await(Wait wait, boolean interruptible, long nanos) throws InterruptedException {
+        Recovery.resume();
+        OpenScopes open = interruptible ? ownScopes() : null;
+        if (open != null) {
+            return awaitAsOwner(open, wait, nanos);
+        }
         // The usual sleep, kept shallow so that a sleeping virtual thread has the least stack to save.
-        if (nanos == Wait.FOREVER && family == null && !doomed && mayLinger() && !wait.named() && mustSleep(wait)) {
+        if (nanos == Wait.FOREVER && sleepsPlainly() && !wait.named() && mustSleep(wait)) {
             LockSupport.park(wait);
             if (!wait.isSettled()) {
                 sleep(wait, interruptible ? wait : null, nanos, null);
@@ -210,11 +248,11 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
         }
         return wait.isSettled()
                 ? wait.isResumed() || timedOutOrThrow(wait)
-                : await(installation(), wait, interruptible, nanos);
+                : awaitThrough(installation(), wait, interruptible, nanos);
     }
 
     /** Does the same through a given installation, or through none. */
-    public boolean await(@Nullable Installation host, Wait wait, boolean interruptible, long nanos)
+    boolean awaitThrough(@Nullable Installation host, Wait wait, boolean interruptible, long nanos)
             throws InterruptedException {
         if (host == null && !doomed && !threadless()) {
             block(wait, interruptible ? wait : null, nanos, family);
@@ -234,49 +272,19 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     @Override
     public void interrupt() {
-        // Read first: a wait begun after the interrupt sees the flag for itself, and must not be hit twice.
-        Wait wait = parked;
-        leaveToInterrupter(wait);
-        thread.interrupt();
-        interruptWait(wait);
+        interruptWait(raiseFlag());
     }
 
     @Override
     public boolean isCancelled() {
-        return cancelled && shields == 0;
+        return cancelState.inForce() != null;
     }
 
-    /** Interrupts the thread, and makes each of its later interruptible waits throw, outside shields. */
-    public void cancel() {
-        Wait wait;
-        synchronized (this) {
-            boolean again = cancelled;
-            cancelled = true;
-            PlainThreads.remove(thread);
-            if (again || shields > 0) {
-                return;
-            }
-            wait = parked;
-            leaveToInterrupter(wait);
-            thread.interrupt();
-        }
-        interruptWait(wait);
-    }
-
-    /** Begins a section that cancellation does not reach. */
-    @SuppressWarnings("NonAtomicVolatileUpdate")
-    public synchronized void shield() {
-        if (shields++ == 0 && cancelled) {
-            Thread.interrupted();
-        }
-    }
-
-    /** Ends that section, and delivers a cancellation that it held off. */
-    @SuppressWarnings("NonAtomicVolatileUpdate")
-    public synchronized void unshield() {
-        if (--shields == 0 && cancelled) {
-            thread.interrupt();
-        }
+    /** Clears the interrupt flag, and gives what an operation throws for an interrupt or a cancellation. */
+    public InterruptedException interrupted(String operation) {
+        boolean cancelled = cancelState.tell();
+        Thread.interrupted();
+        return new InterruptedException(operation + " was interrupted" + (cancelled ? ": its task is cancelled" : ""));
     }
 
     /** Makes this coroutine's later waits throw {@link CancellationException}. */
@@ -288,6 +296,30 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Tells whether this coroutine has been told to unwind. */
     public boolean isDoomed() {
         return doomed;
+    }
+
+    /** Interrupts the thread, and gives the wait that the caller must pass to {@link #interruptWait}. */
+    @Nullable
+    Wait raiseFlag() {
+        // Read first: a wait begun after the interrupt sees the flag for itself, and must not be hit twice.
+        Wait wait = parked;
+        leaveToInterrupter(wait);
+        thread.interrupt();
+        return wait;
+    }
+
+    void markScopes(Cancellation by) {
+        OpenScopes open = scopes;
+        if (open != null) {
+            open.mark(by);
+        }
+    }
+
+    /** Adds to the number of handlers and sources for which the thread must keep this record. */
+    void pin(int change) {
+        if (slot != null) {
+            slot.pin(change);
+        }
     }
 
     /** Clears the interrupt flag for the length of a wait, and returns whether it was set. */
@@ -316,6 +348,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     void enter(Installation installation) {
         innermost = installation;
+        pin(1);
         PlainThreads.remove(thread);
     }
 
@@ -337,7 +370,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     }
 
     private boolean isPlain() {
-        return innermost == null && !cancelled && !doomed;
+        return innermost == null && !cancelState.wasEverCancelled() && !doomed;
     }
 
     private boolean joinPlainThreads() {
@@ -348,6 +381,19 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
             }
         }
         return isPlain();
+    }
+
+    private boolean sleepsPlainly() {
+        return family == null && !doomed && mayLinger() && !isInPool();
+    }
+
+    private boolean awaitAsOwner(OpenScopes open, Wait wait, long nanos) throws InterruptedException {
+        Wait outer = open.swapWait(wait);
+        try {
+            return awaitThrough(installation(), wait, true, nanos);
+        } finally {
+            open.swapWait(outer);
+        }
     }
 
     /** A host could use the time, and a borrowed thread has none to spare. */
@@ -376,8 +422,10 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
 
     private boolean timedOutOrThrow(Wait wait) throws InterruptedException {
         if (wait.outcome() == Wait.INTERRUPTED) {
-            Thread.interrupted();
             throw interrupted(wait.operation());
+        }
+        if (wait.outcome() == Wait.ALERTED) {
+            throw scopes().takeAlert();
         }
         if (wait.outcome() == Wait.CANCELLED) {
             throw closed(wait.operation());
@@ -385,23 +433,18 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
         return false;
     }
 
-    private void interruptWait(@Nullable Wait wait) {
+    void interruptWait(@Nullable Wait wait) {
         if (wait != null) {
             wait.abort(Wait.INTERRUPTED);
             leaveToInterrupter(null);
         }
     }
 
-    private InterruptedException interrupted(String operation) {
-        return new InterruptedException(
-                operation + " was interrupted" + (isCancelled() ? ": its task is cancelled" : ""));
-    }
-
     private static CancellationException closed(String operation) {
         return new CancellationException(operation + " was cancelled by its host, which is closing or gave it up");
     }
 
-    private @Nullable Environment turnEnvironment() {
-        return trampoline == null ? null : trampoline.environment();
+    private Trampoline.@Nullable Turn turn() {
+        return trampoline == null ? null : trampoline.running();
     }
 }

@@ -1,75 +1,127 @@
 package dev.parley.handler.internal;
 
 import dev.parley.handler.Environment;
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs work that has no thread of its own on whichever thread made it ready, one turn after another and never one
  * inside another, so that a relay of any length costs no stack.
  *
- * <p>Invariants: every field is confined to one thread. The queue is empty whenever no turn is running. A thread runs a
- * bounded number of turns at a stretch, and hands each of the rest to that turn's environment.
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>Every field is confined to one thread. The queue is empty whenever no turn is running.
+ *   <li>A thread runs a bounded number of turns at a stretch, and hands each of the rest to that turn's environment.
+ *   <li>Nothing that a turn throws reaches the thread that lent itself. The turn is told of it; after a lack of heap
+ *       or stack, later and on another thread.
+ * </ul>
  */
 public final class Trampoline {
     private static final int BUDGET = 256;
 
-    private final ArrayDeque<Turn> queue = new ArrayDeque<>(4);
-    private @Nullable Environment environment;
+    private @Nullable Turn running;
+    private @Nullable Turn first;
+    private @Nullable Turn last;
 
-    /** One step of threadless work. It may not park. */
-    public interface Turn {
-        /** Gives the environment in force during the turn. */
-        Environment environment();
+    /** One step of threadless work. It may not park, and is in at most one queue at a time, which guards its fields. */
+    public abstract static class Turn implements Runnable {
+        /** The environment in force during the turn. */
+        protected final Environment environment;
+
+        private @Nullable Turn behind;
+        private @Nullable Throwable error;
+
+        /** Makes a turn. */
+        protected Turn(Environment environment) {
+            this.environment = environment;
+        }
 
         /** Takes the turn. */
-        void take();
-    }
+        protected abstract void take();
 
-    /** Takes the turn now, or, if called from inside one, once that has ended. */
-    public void run(Turn first) {
-        if (environment != null) {
-            queue.add(first);
-            return;
+        /** Is called in place of {@link #take} after that has thrown, and again for as long as errors cut it short. */
+        protected abstract void recover(Throwable thrown);
+
+        /** Tells whether the turn is running for the very code that owns the thread. */
+        protected boolean isOwnThread() {
+            return false;
         }
-        int budget = BUDGET;
-        for (Turn turn = first; turn != null; turn = queue.poll()) {
-            try {
-                if (budget-- > 0) {
-                    environment = turn.environment();
-                    turn.take();
-                } else {
-                    handOver(turn);
-                }
-            } catch (Throwable failure) {
-                Failures.report(failure);
-            }
+
+        /** Takes the turn now, or, if called from inside one, once that has ended. */
+        @Override
+        public final void run() {
+            ThreadRecord.current().trampoline().run(this);
         }
-        environment = null;
     }
 
     /** Takes the turn now, even inside another. What it makes ready still waits its turn. */
     public void runNow(Turn turn) {
-        Environment outer = environment;
+        Turn outer = running;
         if (outer == null) {
+            Recovery.resume();
             run(turn);
             return;
         }
-        environment = turn.environment();
         try {
-            turn.take();
+            take(turn, true);
         } finally {
-            environment = outer;
+            running = outer;
         }
     }
 
-    /** Gives the running turn's environment, or null between stretches. */
+    /** Gives the running turn, or null between stretches. */
     @Nullable
-    Environment environment() {
-        return environment;
+    Turn running() {
+        return running;
     }
 
-    private static void handOver(Turn turn) {
-        turn.environment().execute(() -> ThreadRecord.current().trampoline().run(turn));
+    private void run(Turn turn) {
+        if (last == null) {
+            first = turn;
+        } else {
+            last.behind = turn;
+        }
+        last = turn;
+        if (running != null) {
+            return;
+        }
+        for (int budget = BUDGET; first != null; budget--) {
+            Turn next = first;
+            first = next.behind;
+            next.behind = null;
+            last = first == null ? null : last;
+            try {
+                take(next, budget > 0);
+            } catch (StackOverflowError ignored) {
+                // There was no room even to hand it to Recovery.
+            } finally {
+                running = null;
+            }
+        }
+    }
+
+    private void take(Turn turn, boolean here) {
+        running = turn;
+        Throwable earlier = turn.error;
+        try {
+            if (!here) {
+                turn.environment.execute(turn);
+            } else if (earlier == null) {
+                turn.take();
+            } else {
+                turn.error = null;
+                turn.recover(earlier);
+            }
+        } catch (Throwable thrown) {
+            turn.error = earlier == null ? thrown : earlier;
+            // A stack that overflows even in a recovery will never be deep enough.
+            if (earlier == null ? Recovery.isPassing(thrown) : Recovery.isOutOfMemory(thrown)) {
+                Recovery.retry(turn);
+            } else if (earlier == null) {
+                take(turn, true);
+            } else {
+                Failures.report(thrown);
+            }
+        }
     }
 }

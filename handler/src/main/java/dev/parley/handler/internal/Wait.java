@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *   HELD &lt;-&gt; OPEN -&gt; CLAIMED -&gt; RESUMED
- *            OPEN -&gt; RESUMED | TIMED_OUT | INTERRUPTED | CANCELLED
+ *            OPEN -&gt; RESUMED | TIMED_OUT | INTERRUPTED | CANCELLED | ALERTED
  * </pre>
  *
  * <p>Invariants:
@@ -31,6 +31,9 @@ public class Wait implements WaitingPolicy.Probe {
     static final int TIMED_OUT = 4;
     static final int INTERRUPTED = 5;
     static final int CANCELLED = 6;
+
+    /** A task of one of the waiter's scopes has failed. */
+    static final int ALERTED = 7;
 
     private static final int OPEN = 0;
     private static final int HELD = 1;
@@ -124,8 +127,17 @@ public class Wait implements WaitingPolicy.Probe {
     public final void wake() {
         Runnable watcher = (state & WATCHED) != 0 ? waker : null;
         if (watcher != null) {
-            watcher.run();
+            try {
+                watcher.run();
+            } catch (OutOfMemoryError | StackOverflowError passing) {
+                Recovery.retry(watcher);
+            }
         }
+    }
+
+    /** Tells whether waking the wait would run a threadless turn, and so user's code, in the caller. */
+    public final boolean wakesTurn() {
+        return (state & WATCHED) != 0 && waker instanceof Trampoline.Turn;
     }
 
     /** Ends a wait that carries no result, unless it was decided already. */
@@ -136,6 +148,14 @@ public class Wait implements WaitingPolicy.Probe {
     /** Ends the wait with nothing sent or taken, unless it was decided already or a resume is on its way. */
     public final boolean cancel() {
         return abort(CANCELLED);
+    }
+
+    /** Cancels the wait, or else waits until it is settled. Returns false if it has a result after all. */
+    public final boolean giveUp() {
+        if (!cancel()) {
+            awaitClaimer();
+        }
+        return !isResumed();
     }
 
     /** Ends the wait because its time is up, unless it was decided already. */
@@ -204,6 +224,16 @@ public class Wait implements WaitingPolicy.Probe {
     /** Tells whether the wait involves something that its user has named, and so should show in a thread dump. */
     public boolean named() {
         return false;
+    }
+
+    /** Tells whether the event is one of those that the wait is for. */
+    public boolean awaits(Object event) {
+        return false;
+    }
+
+    /** Ends the wait as interrupted, if that takes no user's code. The caller must then {@link #wake} it. */
+    public boolean interruptQuietly() {
+        return win(INTERRUPTED);
     }
 
     /** Is asked before the wait is aborted. False vetoes that, because a resume is on its way. */

@@ -15,7 +15,7 @@ class PlainThreadsTest {
     @Test
     void aBusyThreadIsStoppedByACancellationWhoseInterruptItSwallowed() throws Exception {
         whenRemembered(record -> {
-            record.cancel();
+            Cancellation.cancel(record.cancelState());
             assertThat(Thread.interrupted()).isTrue();
             assertNeverPlain();
         });
@@ -49,7 +49,8 @@ class PlainThreadsTest {
 
     @Test
     void aThreadThatIsToldOfItsCancellationIsForgottenWithoutWaitingForItsCanceller() throws Exception {
-        for (Consumer<ThreadRecord> stop : List.<Consumer<ThreadRecord>>of(ThreadRecord::cancel, ThreadRecord::doom)) {
+        for (Consumer<ThreadRecord> stop : List.<Consumer<ThreadRecord>>of(
+                record -> Cancellation.cancel(record.cancelState()), ThreadRecord::doom)) {
             whenRemembered(record -> {
                 assertThat(record.needsCheckpoint()).isFalse();
                 stop.accept(record);

@@ -10,6 +10,7 @@ import dev.parley.events.ThrowingSupplier;
 import dev.parley.events.Unit;
 import dev.parley.events.sync.IVar;
 import dev.parley.events.task.Task;
+import dev.parley.handler.ContextHook;
 import dev.parley.limit.LimitExceededException;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.Permit;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
 /**
@@ -119,20 +121,25 @@ public final class LimitFilter extends Filter {
     @SuppressWarnings("FutureReturnValueIgnored") // The admission is done, and closing a permit does not throw.
     private void resume(HttpExchange exchange, Chain chain, CompletableFuture<Permit> admission, HttpHandler rest) {
         IVar<Unit> taken = new IVar<>();
+        Executor context = ContextHook.capture();
         try {
-            exchange.getHttpContext().getServer().getExecutor().execute(() -> {
-                try {
-                    if (taken.tryPut(Unit.UNIT) || admission.isCompletedExceptionally()) {
-                        rest.handle(exchange);
-                    } else {
-                        doFilter(exchange, chain);
-                    }
-                } catch (IOException | RuntimeException failure) {
-                    // As the server does with a handler's exception.
-                    System.getLogger(LimitFilter.class.getName()).log(System.Logger.Level.TRACE, "Failed", failure);
-                    exchange.close();
-                }
-            });
+            exchange.getHttpContext()
+                    .getServer()
+                    .getExecutor()
+                    .execute(() -> context.execute(() -> {
+                        try {
+                            if (taken.tryPut(Unit.UNIT) || admission.isCompletedExceptionally()) {
+                                rest.handle(exchange);
+                            } else {
+                                doFilter(exchange, chain);
+                            }
+                        } catch (IOException | RuntimeException failure) {
+                            // As the server does with a handler's exception.
+                            System.getLogger(LimitFilter.class.getName())
+                                    .log(System.Logger.Level.TRACE, "Failed", failure);
+                            exchange.close();
+                        }
+                    }));
             Event.choose(taken.readEvent(), Event.timeout(WAIT_FOR_A_THREAD)).syncUninterruptibly();
         } catch (RejectedExecutionException overloaded) {
             exchange.close();

@@ -1,11 +1,13 @@
 package dev.parley.limit.jetty;
 
+import dev.parley.handler.ContextHook;
 import dev.parley.limit.LimitExceededException;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.Permit;
 import dev.parley.limit.serving.Permits;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
@@ -57,7 +59,8 @@ final class Arrival {
         }
         Request patient = new Patient();
         request.addFailureListener(this::failed);
-        admission.whenComplete((permit, failure) -> resume(patient));
+        Executor context = ContextHook.capture();
+        admission.whenComplete((permit, failure) -> resume(patient, context));
         return true;
     }
 
@@ -83,22 +86,24 @@ final class Arrival {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The admission is done, and closing a permit does not throw.
-    private void resume(Request served) {
+    private void resume(Request served, Executor context) {
         try {
-            request.getContext().execute(() -> {
-                try {
-                    if (admission.isCancelled()) {
-                        callback.failed(disconnection);
-                    } else if (!serve(served)) {
-                        Response.writeError(request, response, callback, HttpStatus.NOT_FOUND_404);
-                    }
-                } catch (Throwable failure) {
-                    callback.failed(failure);
-                }
-            });
+            request.getContext().execute(() -> context.execute(() -> serveResumed(served)));
         } catch (RejectedExecutionException overloaded) {
             admission.thenAccept(Permit::close);
             callback.failed(overloaded);
+        }
+    }
+
+    private void serveResumed(Request served) {
+        try {
+            if (admission.isCancelled()) {
+                callback.failed(disconnection);
+            } else if (!serve(served)) {
+                Response.writeError(request, response, callback, HttpStatus.NOT_FOUND_404);
+            }
+        } catch (Throwable failure) {
+            callback.failed(failure);
         }
     }
 

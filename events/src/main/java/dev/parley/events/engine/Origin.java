@@ -1,0 +1,128 @@
+package dev.parley.events.engine;
+
+import static dev.parley.handler.internal.Checks.notNull;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link SyncFuture} waits for: a sync, or else a parent future and perhaps a second one.
+ *
+ * <p>The JDK skips the function of a stage that is complete, so a cancel or a timeout could strand a value between two
+ * stages. Here each completion from outside first looks upstream. It goes ahead if it finds a sync that it can withdraw,
+ * or somebody else's future. If it finds a value on its way, it waits for a change and looks again.
+ *
+ * <p>Invariant: whoever changes what a look would find calls {@link #changed} afterwards, and a look that may wait takes
+ * {@link #nextChange} first.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Those stages only pass a completion on.
+final class Origin {
+    private final @Nullable SyncFuture<?> parent;
+
+    /** Written before the future is handed out. */
+    private @Nullable Handoff handoff;
+
+    /** Cleared once it is withdrawn. */
+    volatile @Nullable AsyncSync sync;
+
+    /** The other half of a combination, or what a composing stage's function returned. Set once. */
+    private volatile @Nullable CompletableFuture<?> second;
+
+    /** Guarded by the monitor. */
+    private @Nullable CompletableFuture<Boolean> change;
+
+    Origin(@Nullable SyncFuture<?> parent) {
+        this.parent = parent;
+    }
+
+    /** Completes the target now or later, unless a value does. */
+    static void completeSafely(SyncFuture<?> target, Runnable completion) {
+        Set<SyncFuture<?>> seen = new HashSet<>();
+        SyncFuture<?> at = target;
+        while (at != null && !target.isDone()) {
+            Origin origin = at.origin;
+            if (at.isDone()) {
+                seen.clear();
+                at = target;
+            } else if (origin == null || !seen.add(at)) {
+                completion.run();
+            } else {
+                at = origin.look(at, completion, () -> completeSafely(target, completion));
+            }
+        }
+    }
+
+    /** Gives the executor to use in place of the user's. */
+    Executor on(Executor executor) {
+        Handoff sure = new Handoff(notNull(executor, "An async stage", "executor"));
+        handoff = sure;
+        return work -> (hasNoValue() ? executor : sure).execute(work);
+    }
+
+    /** Notes the second future. */
+    <U> CompletableFuture<U> and(CompletionStage<U> stage) {
+        CompletableFuture<U> future = stage.toCompletableFuture();
+        second = future;
+        changed();
+        return future;
+    }
+
+    /** Notes the future that a function returns. */
+    <A, U> Function<A, CompletionStage<U>> then(Function<? super A, ? extends CompletionStage<U>> function) {
+        notNull(function, "thenCompose", "function");
+        return argument -> and(function.apply(argument));
+    }
+
+    void changed() {
+        CompletableFuture<Boolean> awaited;
+        synchronized (this) {
+            awaited = change;
+            change = null;
+        }
+        if (awaited != null) {
+            awaited.complete(true);
+        }
+    }
+
+    /** Gives the future at which to look next, or null once the completion is made or put off. */
+    private @Nullable SyncFuture<?> look(SyncFuture<?> own, Runnable completion, Runnable lookAgain) {
+        if (parent != null && !parent.isDone()) {
+            if (second instanceof SyncFuture<?> otherHalf) {
+                otherHalf.cancel(false);
+            }
+            return parent;
+        }
+        CompletableFuture<?> next = nextChange();
+        CompletableFuture<?> other = second;
+        AsyncSync waiting = sync;
+        boolean awaitsOther = other != null && !other.isDone();
+        if (own.isDone() || (awaitsOther && other instanceof SyncFuture<?>)) {
+            return own.isDone() ? own : (SyncFuture<?>) other;
+        }
+        if (awaitsOther || (parent == null ? waiting == null : hasNoValue())) {
+            completion.run();
+            return null;
+        }
+        next.thenRun(lookAgain);
+        if (waiting != null && waiting.withdraw()) {
+            completion.run();
+        } else if (handoff != null) {
+            handoff.hurry();
+        }
+        return null;
+    }
+
+    private boolean hasNoValue() {
+        return parent != null && parent.isCompletedExceptionally();
+    }
+
+    private synchronized CompletableFuture<?> nextChange() {
+        change = change != null ? change : new CompletableFuture<>();
+        return change;
+    }
+}

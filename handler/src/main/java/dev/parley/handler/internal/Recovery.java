@@ -1,0 +1,92 @@
+package dev.parley.handler.internal;
+
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes over a wake-up or a turn that a full heap or a full stack has cut short, and has a worker try it again. Handing
+ * one in needs no memory and next to no stack. If not even the timer can be told, the next thread that waits tells it.
+ *
+ * <p>Invariant: the class's monitor guards the pending work.
+ */
+public final class Recovery {
+    private static final long PAUSE_MILLIS = 10;
+    private static final long PATIENCE_NANOS = 5_000_000_000L;
+    private static final Chore RETRIES = new Chore(PAUSE_MILLIS, Recovery::retryAll, () -> Recovery.count > 0);
+
+    private static @Nullable Runnable[] pending = new Runnable[1024];
+
+    /** May be read without the monitor. */
+    private static volatile int count;
+
+    private Recovery() {}
+
+    /** Tells whether a failure comes from a lack of heap or stack, and so may not come again. */
+    public static boolean isPassing(Throwable failure) {
+        return isOutOfMemory(failure) || unwrapped(failure) instanceof StackOverflowError;
+    }
+
+    /** Tells whether a failure comes from a lack of heap. */
+    public static boolean isOutOfMemory(Throwable failure) {
+        return unwrapped(failure) instanceof OutOfMemoryError;
+    }
+
+    /** Gives the heap a moment to clear. */
+    public static void pause() {
+        try {
+            LockSupport.parkNanos(PAUSE_MILLIS * 1_000_000);
+        } catch (OutOfMemoryError ignored) {
+            // A virtual thread needs memory to sleep. The collection that failed was a pause too.
+        }
+    }
+
+    /** Has the work run later, on a fresh stack. While the heap is full this may take some seconds. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    static void retry(Runnable work) {
+        boolean kept = false;
+        try {
+            for (long start = 0; start == 0 || System.nanoTime() - start < PATIENCE_NANOS; pause()) {
+                try {
+                    synchronized (Recovery.class) {
+                        if (!kept) {
+                            pending = count < pending.length ? pending : Arrays.copyOf(pending, 2 * count);
+                            pending[count++] = work;
+                            kept = true;
+                        }
+                    }
+                    RETRIES.start();
+                    return;
+                } catch (OutOfMemoryError stillFull) {
+                    start = start == 0 ? System.nanoTime() : start;
+                }
+            }
+        } catch (StackOverflowError ignored) {
+            // The next thread that waits goes on from here.
+        }
+    }
+
+    /** Tells the timer of any work that it could not be told of before. */
+    static void resume() {
+        if (count > 0) {
+            try {
+                RETRIES.start();
+            } catch (OutOfMemoryError | StackOverflowError ignored) {
+                // So does the next.
+            }
+        }
+    }
+
+    @SuppressWarnings({"NonAtomicVolatileUpdate", "NullAway"}) // The slots below the count are full.
+    private static synchronized void retryAll() {
+        while (count > 0) {
+            SharedThreads.execute(pending[count - 1]);
+            pending[--count] = null;
+        }
+    }
+
+    /** The JDK wraps an error that strikes while it links a lambda. */
+    private static @Nullable Throwable unwrapped(Throwable failure) {
+        return failure instanceof InternalError ? failure.getCause() : failure;
+    }
+}
