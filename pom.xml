@@ -191,6 +191,7 @@
                 <include>src/*/java/**/*.java</include>
                 <include>.ci/*.java</include>
               </includes>
+              <toggleOffOn/>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>

@@ -2,6 +2,7 @@ package dev.parley.events.engine;
 
 import dev.parley.events.Event;
 import dev.parley.handler.Cancel;
+import dev.parley.handler.internal.StackRoom;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Trampoline;
 import dev.parley.handler.internal.Wait;
@@ -57,6 +58,7 @@ public abstract class AsyncSync extends Trampoline.Turn {
 
     /** Takes the first turn, which runs the event's guards and makes its offers, within this call. */
     public final void start(Event<?> event) {
+        StackRoom.require();
         ThreadRecord record = ThreadRecord.current();
         next = event;
         ownThread = !record.isBorrowed();
@@ -69,6 +71,7 @@ public abstract class AsyncSync extends Trampoline.Turn {
      * @return true if this call withdrew one
      */
     public final boolean withdraw() {
+        StackRoom.require();
         withdrawing = true;
         Sync sync = waiting;
         return sync != null && sync.cancel();

@@ -4,6 +4,7 @@ import dev.parley.events.Event;
 import dev.parley.handler.Environment;
 import dev.parley.handler.internal.CancelState;
 import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.StackRoom;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait;
 import dev.parley.handler.internal.WaitingPolicy;
@@ -56,6 +57,7 @@ public final class BlockingSync {
         if (interruptible && nanos > 0 && event instanceof ChannelEvent<?> bare && bare.most == 1) {
             return bare.channel.perform(bare.item, nanos);
         }
+        StackRoom.require();
         ThreadRecord record = ThreadRecord.current();
         Completion completion = commit(record, new Sync(event, nanos, null), interruptible);
         if (completion == null) {

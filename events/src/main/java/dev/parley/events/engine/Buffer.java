@@ -119,9 +119,9 @@ public final class Buffer {
             @Nullable Object[] grown = new Object[(int) Math.min(2L * count, capacity)];
             System.arraycopy(slots, head, grown, 0, count - head);
             System.arraycopy(slots, 0, grown, count - head, head);
-            Arrays.fill(resting, null);
             slots = grown;
             head = 0;
+            Arrays.fill(resting, null);
         }
     }
 
@@ -130,13 +130,14 @@ public final class Buffer {
         if (onDrop != null && count == capacity) {
             return new Dropped(dropsOldest ? passThrough(value) : value, onDrop);
         }
-        slots[slot(count++)] = value;
+        slots[slot(count)] = value;
+        count++;
         return Unit.UNIT;
     }
 
     Object take() {
-        Object value = removeOldest();
         takenSinceWait = (byte) Math.min(takenSinceWait + 1, LONGEST_RUN);
+        Object value = removeOldest();
         if (count == 0 && slots.length > KEPT) {
             slots = resting;
             head = 0;
@@ -163,8 +164,9 @@ public final class Buffer {
     @SuppressWarnings("NullAway") // The caller has seen that it is not empty.
     private Object removeOldest() {
         Object value = slots[head];
+        int next = slot(1);
         slots[head] = null;
-        head = slot(1);
+        head = next;
         count--;
         return value;
     }

@@ -4,6 +4,7 @@ import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Primitive;
 import dev.parley.events.Unit;
 import dev.parley.handler.internal.CancelState;
+import dev.parley.handler.internal.StackRoom;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait.Meeting;
 import java.util.ArrayList;
@@ -75,6 +76,7 @@ abstract class ChannelCore extends Hatches {
                 unlock();
             }
         }
+        StackRoom.require();
         return exchange(item, null, mayWait ? 1 : 0);
     }
 
@@ -155,8 +157,11 @@ abstract class ChannelCore extends Hatches {
 
     final void withdraw(boolean sending, Branch branch) {
         lock();
-        unlink(sending, branch);
-        unlock();
+        try {
+            unlink(sending, branch);
+        } finally {
+            unlock();
+        }
     }
 
     /** Looks, without the lock, for a reason to think that the operation need not wait. */
@@ -165,6 +170,7 @@ abstract class ChannelCore extends Hatches {
     }
 
     final void close(@Nullable Throwable cause) {
+        StackRoom.require();
         end(new Closed(refusal(true, cause), refusal(false, cause)));
     }
 
@@ -176,21 +182,27 @@ abstract class ChannelCore extends Hatches {
     /** Commits a branch once the channel is closed, and empty if that is asked for. */
     final void watch(Branch branch, boolean drained) {
         lock();
-        boolean ended = hasEnded(drained);
-        if (!ended) {
-            branch.item = drained;
-            watchers = Branch.append(watchers, branch);
+        try {
+            if (!hasEnded(drained)) {
+                branch.item = drained;
+                watchers = Branch.append(watchers, branch);
+                return;
+            }
+        } finally {
+            unlock();
         }
-        unlock();
-        if (ended && branch.claim()) {
+        if (branch.claim()) {
             branch.deliver(Unit.UNIT);
         }
     }
 
     final void unwatch(Branch branch) {
         lock();
-        watchers = Branch.remove(watchers, branch);
-        unlock();
+        try {
+            watchers = Branch.remove(watchers, branch);
+        } finally {
+            unlock();
+        }
     }
 
     /** Tells whether the channel has been closed or failed. */
@@ -204,9 +216,11 @@ abstract class ChannelCore extends Hatches {
     /** Counts the buffered values. */
     public final int size() {
         lock();
-        int size = buffered();
-        unlock();
-        return size;
+        try {
+            return buffered();
+        } finally {
+            unlock();
+        }
     }
 
     final boolean isNamed() {
@@ -361,6 +375,7 @@ abstract class ChannelCore extends Hatches {
     /** Gives a plain operation its place to wait: the hatch, if it will spin and is first in line at a rendezvous. */
     private Object standBy(@Nullable Object item) {
         boolean sending = item != null;
+        StackRoom.require();
         ThreadRecord record = ThreadRecord.current();
         if (buffer != null) {
             return enqueuePlain(record, item, buffer.newWait(this, sending));

@@ -43,11 +43,13 @@ final class Claimed {
 
     /** Wakes the threads and then the async syncs, whose wraps may be slow. */
     static void wake(@Nullable Branch last) {
-        wake(wake(last, false), true);
+        if (last != null) {
+            wakeSome(wakeSome(last, false), true);
+        }
     }
 
     /** Gives the ring of those that it has passed over. */
-    private static @Nullable Branch wake(@Nullable Branch last, boolean turnsToo) {
+    private static @Nullable Branch wakeSome(@Nullable Branch last, boolean turnsToo) {
         Branch passedOver = null;
         Branch branch = last == null ? null : last.next;
         while (branch != null) {

@@ -37,7 +37,7 @@ public final class Failure {
                 ? ThreadRecord.current().ownScopes()
                 : null;
         if (scopes != null) {
-            scopes.throwUnheard();
+            scopes.throwReasonFor(thrown.getCause());
         }
     }
 

@@ -58,13 +58,13 @@ public class Latch<T> extends Primitive<T> {
         Branch branch = (Branch) offer;
         if (!isSet()) {
             lock.lock();
-            boolean kept = !isSet();
-            if (kept) {
-                waiters = Branch.append(waiters, branch);
-            }
-            lock.unlock();
-            if (kept) {
-                return;
+            try {
+                if (!isSet()) {
+                    waiters = Branch.append(waiters, branch);
+                    return;
+                }
+            } finally {
+                lock.unlock();
             }
         }
         if (branch.claim()) {
@@ -75,8 +75,11 @@ public class Latch<T> extends Primitive<T> {
     @Override
     public final void withdraw(Offer<T> offer) {
         lock.lock();
-        waiters = Branch.remove(waiters, (Branch) offer);
-        lock.unlock();
+        try {
+            waiters = Branch.remove(waiters, (Branch) offer);
+        } finally {
+            lock.unlock();
+        }
     }
 
     @Override

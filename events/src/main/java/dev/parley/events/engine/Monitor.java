@@ -4,6 +4,7 @@ import dev.parley.events.Event;
 import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
 import dev.parley.handler.internal.SpinLock;
+import dev.parley.handler.internal.StackRoom;
 import dev.parley.handler.internal.ThreadRecord;
 import io.vavr.control.Option;
 import java.util.function.Supplier;
@@ -40,6 +41,12 @@ public final class Monitor extends SpinLock {
     /** Gives what an operation yields in order to throw. The exception is made by the thread that throws it. */
     public static Object refusal(Supplier<Throwable> exception) {
         return new Failure(exception);
+    }
+
+    /** Takes the lock for a change that may serve waiters. */
+    public void lockToServe() {
+        StackRoom.require();
+        lock();
     }
 
     /** Serves the waiters of the signalled operations, and releases the lock. */
@@ -151,6 +158,9 @@ public final class Monitor extends SpinLock {
         /** Gives the result, or null after queueing the branch, if there is one. */
         private @Nullable Object attempt(Object argument, @Nullable Branch self, boolean heedsCancel) {
             Object result = null;
+            if (self == null) {
+                StackRoom.require();
+            }
             monitor.lock();
             try {
                 if (ready()) {
@@ -221,8 +231,11 @@ public final class Monitor extends SpinLock {
         @Override
         public void withdraw(Offer<T> offer) {
             operation.monitor.lock();
-            operation.waiters = Branch.remove(operation.waiters, (Branch) offer);
-            operation.monitor.unlock();
+            try {
+                operation.waiters = Branch.remove(operation.waiters, (Branch) offer);
+            } finally {
+                operation.monitor.unlock();
+            }
         }
 
         @Override

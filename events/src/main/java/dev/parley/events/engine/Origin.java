@@ -2,7 +2,8 @@ package dev.parley.events.engine;
 
 import static dev.parley.handler.internal.Checks.notNull;
 
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -42,11 +43,14 @@ final class Origin {
 
     /** Completes the target now or later, unless a value does. */
     static void completeSafely(SyncFuture<?> target, Runnable completion) {
-        Set<SyncFuture<?>> seen = new HashSet<>();
+        // A stage may wait for itself.
+        Set<SyncFuture<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
         SyncFuture<?> at = target;
-        while (at != null && !target.isDone()) {
+        while (at != null) {
             Origin origin = at.origin;
-            if (at.isDone()) {
+            if (target.isDone()) {
+                return;
+            } else if (at.isDone()) {
                 seen.clear();
                 at = target;
             } else if (origin == null || !seen.add(at)) {

@@ -6,6 +6,7 @@ import dev.parley.events.Primitive;
 import dev.parley.handler.Environment;
 import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.Recovery;
+import dev.parley.handler.internal.StackRoom;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Trampoline;
 import dev.parley.handler.internal.Wait.Meeting;
@@ -59,6 +60,7 @@ public final class StandingChoice<T> extends Primitive<T> {
 
     /** Adds a member. */
     public Member add(Event<? extends T> event) {
+        StackRoom.require();
         Member member = new Member(this, event);
         synchronized (this) {
             size++;

@@ -124,9 +124,11 @@ public final class Broadcast<T> implements Sender<T> {
      */
     public int subscribers() {
         monitor.lock();
-        int count = subscriptions.size();
-        monitor.unlock();
-        return count;
+        try {
+            return subscriptions.size();
+        } finally {
+            monitor.unlock();
+        }
     }
 
     @Override
@@ -160,14 +162,17 @@ public final class Broadcast<T> implements Sender<T> {
     }
 
     private void end(End reason) {
-        monitor.lock();
-        if (end == null) {
-            end = reason;
-            while (!subscriptions.isEmpty()) {
-                subscriptions.getLast().end(reason);
+        monitor.lockToServe();
+        try {
+            if (end == null) {
+                end = reason;
+                while (!subscriptions.isEmpty()) {
+                    subscriptions.getLast().end(reason);
+                }
             }
+        } finally {
+            monitor.serveAndUnlock();
         }
-        monitor.serveAndUnlock();
     }
 
     private static int positive(int number, String what) {
@@ -265,9 +270,11 @@ public final class Broadcast<T> implements Sender<T> {
         @Override
         public int size() {
             broadcast.monitor.lock();
-            int size = buffer.size();
-            broadcast.monitor.unlock();
-            return size;
+            try {
+                return buffer.size();
+            } finally {
+                broadcast.monitor.unlock();
+            }
         }
 
         /**
@@ -286,11 +293,14 @@ public final class Broadcast<T> implements Sender<T> {
         @Override
         public void close() {
             End reason = new End("the subscription closed", null);
-            broadcast.monitor.lock();
-            if (end == null) {
-                end(reason);
+            broadcast.monitor.lockToServe();
+            try {
+                if (end == null) {
+                    end(reason);
+                }
+            } finally {
+                broadcast.monitor.serveAndUnlock();
             }
-            broadcast.monitor.serveAndUnlock();
         }
 
         @Override

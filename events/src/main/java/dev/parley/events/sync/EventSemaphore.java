@@ -81,13 +81,16 @@ public final class EventSemaphore {
      */
     public void release(int count) {
         count(count, "release");
-        monitor.lock();
+        monitor.lockToServe();
         boolean fits = count <= Integer.MAX_VALUE - permits;
-        if (fits) {
-            permits += count;
-            acquire.signal();
+        try {
+            if (fits) {
+                acquire.signal();
+                permits += count;
+            }
+        } finally {
+            monitor.serveAndUnlock();
         }
-        monitor.serveAndUnlock();
         if (!fits) {
             throw new IllegalStateException("release(" + this + ") would take it past " + Integer.MAX_VALUE
                     + " permits. Release each permit only once.");

@@ -4,6 +4,7 @@ import static dev.parley.handler.internal.Checks.notNull;
 
 import dev.parley.events.Event;
 import dev.parley.events.engine.Latch;
+import dev.parley.handler.internal.StackRoom;
 import dev.parley.handler.internal.ThreadRecord;
 import io.vavr.control.Option;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ public final class IVar<T> {
      * @return false if it was set or failed before
      */
     public boolean tryPut(T value) {
+        StackRoom.require();
         if (latch.set(notNull(value, "IVar.put", "value")) == Latch.TOO_LATE) {
             return false;
         }
@@ -67,6 +69,7 @@ public final class IVar<T> {
      * @return false if it was set or failed before
      */
     public boolean fail(Throwable cause) {
+        StackRoom.require();
         return latch.fail(notNull(cause, "IVar.fail", "cause")) != Latch.TOO_LATE;
     }
 

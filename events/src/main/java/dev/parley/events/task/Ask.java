@@ -1,5 +1,6 @@
 package dev.parley.events.task;
 
+import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
 import dev.parley.events.Sender;
@@ -15,19 +16,19 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the answer
  */
 final class Ask<Q, R> extends Primitive<R> {
-    private final Ending<?> ending;
+    private final ManagerLoop<?> manager;
     private final Sender<Q> requests;
     private final ThrowingFunction<Reply<R>, ? extends Q, ?> request;
 
-    Ask(Ending<?> ending, Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request) {
-        this.ending = ending;
+    Ask(ManagerLoop<?> manager, Sender<Q> requests, ThrowingFunction<Reply<R>, ? extends Q, ?> request) {
+        this.manager = manager;
         this.requests = requests;
         this.request = request;
     }
 
     @Override
     public void offer(Offer<R> offer) {
-        if (ending.isSet()) {
+        if (manager.isSet()) {
             return;
         }
         Reply<R> reply = new Reply<>(offer);
@@ -40,15 +41,15 @@ final class Ask<Q, R> extends Primitive<R> {
                 sending.start(requests.sendEvent(message));
             }
         } catch (Exception failure) {
-            reply.fail(failure);
+            refuse(reply, failure);
         }
     }
 
     @Override
     public void withdraw(Offer<R> offer) {
-        if (offer.attachment() instanceof Sending sending) {
-            sending.withdraw();
+        if (offer.attachment() instanceof Ask<?, ?>.Sending sending) {
             sending.reply.abandon();
+            sending.withdraw();
         } else if (offer.attachment() instanceof Reply<?> reply) {
             reply.abandon();
         }
@@ -59,8 +60,15 @@ final class Ask<Q, R> extends Primitive<R> {
         return "ask(" + requests + ")";
     }
 
+    /** A manager that is closing its channels is a moment from its end, which tells the client more than a channel can. */
+    private void refuse(Reply<?> reply, Throwable failure) {
+        if (!(failure instanceof ChannelClosedException && manager.isClosing())) {
+            reply.fail(failure);
+        }
+    }
+
     /** A request that waits its turn on the channel, with no thread. */
-    private static final class Sending extends AsyncSync {
+    private final class Sending extends AsyncSync {
         private final Reply<?> reply;
 
         Sending(Reply<?> reply) {
@@ -73,7 +81,7 @@ final class Ask<Q, R> extends Primitive<R> {
 
         @Override
         protected void failed(Throwable failure) {
-            reply.fail(failure);
+            refuse(reply, failure);
         }
 
         @Override

@@ -29,7 +29,10 @@ abstract class Ending<T> extends Latch<Outcome<T>> {
 
     /** Tells a failure from the way in which code that was told to stop does so. */
     static <T> Outcome<T> outcomeOf(Throwable thrown, boolean toldToStop) {
-        return toldToStop && Stops.isStop(thrown) ? new Outcome.Cancelled<>() : new Outcome.Failed<>(thrown);
+        if (!toldToStop) {
+            return new Outcome.Failed<>(thrown);
+        }
+        return Stops.isStop(thrown) ? new Outcome.Cancelled<>() : new Outcome.Failed<>(Stops.failureIn(thrown));
     }
 
     /** Has a failure that no scope will throw reported, unless somebody hears it soon. Comes before the outcome. */

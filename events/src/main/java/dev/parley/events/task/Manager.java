@@ -102,6 +102,19 @@ public final class Manager<S> implements AutoCloseable {
     }
 
     /**
+     * Does the same for a request that says nothing but where to answer.
+     *
+     * @param <R> the answer
+     * @param requests a channel on which the manager receives
+     * @return the answer
+     * @throws InterruptedException if interrupted first, in which case the manager keeps its answer
+     * @throws ChannelClosedException if the manager has ended
+     */
+    public <R> R call(Sender<Reply<R>> requests) throws InterruptedException {
+        return this.<Reply<R>, R>call(requests, reply -> reply);
+    }
+
+    /**
      * Describes a wait for the manager's end, which comes after its {@code onStop} and the closing of its channels.
      *
      * @return an event that yields the last state if {@code until} ended it, or that it failed or was closed

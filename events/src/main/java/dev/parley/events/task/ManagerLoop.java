@@ -39,6 +39,9 @@ final class ManagerLoop<S> extends TaskRun<S> {
     /** How it has ended, once {@code onStop} has begun. */
     private @Nullable Outcome<S> last;
 
+    /** Set once, as its channels begin to close. */
+    private volatile boolean closing;
+
     /** Written before the manager is handed out. */
     private @Nullable Inline inline;
 
@@ -85,7 +88,8 @@ final class ManagerLoop<S> extends TaskRun<S> {
                                 Stops.isInterruption(thrown) || Strand.current().isCancelled()));
         closeChannels(outcome);
         if (outcome instanceof Outcome.Failed<S> failed) {
-            thrown = Failures.combine(thrown, failed.cause());
+            boolean held = thrown != null && Failures.partsOf(thrown).contains(failed.cause());
+            thrown = held ? thrown : Failures.combine(thrown, failed.cause());
         }
         if (thrown instanceof InterruptedException interrupted) {
             throw interrupted;
@@ -102,6 +106,10 @@ final class ManagerLoop<S> extends TaskRun<S> {
         } else {
             cancel();
         }
+    }
+
+    boolean isClosing() {
+        return closing;
     }
 
     boolean isRunningHere() {
@@ -140,6 +148,7 @@ final class ManagerLoop<S> extends TaskRun<S> {
 
     @Override
     void closeChannels(Outcome<S> outcome) {
+        closing = true;
         for (Sender<?> channel : owned) {
             try {
                 if (outcome instanceof Outcome.Failed<S> failed) {

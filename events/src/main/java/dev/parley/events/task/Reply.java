@@ -7,6 +7,7 @@ import dev.parley.events.Offer;
 import dev.parley.events.Unit;
 import dev.parley.events.engine.Latch;
 import dev.parley.handler.internal.Handles;
+import dev.parley.handler.internal.StackRoom;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ public final class Reply<R> {
      *     caller's
      */
     public boolean send(R answer) {
+        StackRoom.require();
         return client.commit(notNull(answer, "Reply.send", "answer"));
     }
 
@@ -53,6 +55,7 @@ public final class Reply<R> {
      */
     public boolean fail(Throwable cause) {
         notNull(cause, "Reply.fail", "cause");
+        StackRoom.require();
         boolean claimed = client.claim();
         if (claimed) {
             client.fail(cause);

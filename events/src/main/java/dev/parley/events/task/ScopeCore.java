@@ -8,10 +8,12 @@ import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.Cancellation;
 import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.OpenScopes;
+import dev.parley.handler.internal.Stops;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,10 +127,18 @@ final class ScopeCore implements OpenScopes.Member {
     }
 
     @Override
-    public boolean hasFailureFor(@Nullable Wait wait) {
+    public boolean hasFailureFor(Wait wait) {
         // A join throws the failure too, and waits for the rest of them first.
         Latch<Unit> end = idle;
-        return failures.hasUnheard(wait != null) && (wait == null || end == null || !wait.awaits(end));
+        return failures.hasUnheard() && (end == null || !wait.awaits(end));
+    }
+
+    @Override
+    public @Nullable Throwable takeReasonFor(@Nullable Throwable cause) {
+        if (cause == null) {
+            return failures.takeUnheard();
+        }
+        return cause instanceof CancellationException || failures.explain(cause) ? failures.takeNewToOwner() : null;
     }
 
     @Override
@@ -140,7 +150,9 @@ final class ScopeCore implements OpenScopes.Member {
 
     @Override
     public void ownerHeard(Throwable failure) {
-        failures.ownerHeard(failure);
+        if (!independent) {
+            failures.ownerHeard(failure);
+        }
     }
 
     synchronized Event<Unit> idleEvent() {
@@ -170,7 +182,16 @@ final class ScopeCore implements OpenScopes.Member {
     void throwIfAny(@Nullable Throwable failure) {
         if (failure != null) {
             OpenScopes callers = ThreadRecord.current().ownScopes();
-            throw Failures.unchecked(callers == null ? failure : callers.heard(failure));
+            if (callers != null) {
+                callers.heard(failure);
+            }
+            if (failure instanceof Error error) {
+                Stops.noteFromScope(error);
+                throw error;
+            }
+            RuntimeException thrown = Failures.unchecked(failure);
+            Stops.noteFromScope(thrown);
+            throw thrown;
         }
     }
 

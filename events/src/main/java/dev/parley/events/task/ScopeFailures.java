@@ -76,9 +76,15 @@ final class ScopeFailures {
         }
     }
 
-    synchronized boolean hasUnheard(boolean onlyAnnounced) {
+    /** Tells whether a failure is, or holds, one of these. */
+    synchronized boolean explain(Throwable failure) {
+        return entryWithin(failure) != null;
+    }
+
+    /** Tells whether there is one that its task's watchers have not heard either. */
+    synchronized boolean hasUnheard() {
         for (Entry entry : inOrder) {
-            if (entry.isUnheard() && (entry.announced || !onlyAnnounced)) {
+            if (entry.isUnheard() && entry.announced) {
                 return true;
             }
         }

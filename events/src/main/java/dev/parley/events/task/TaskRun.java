@@ -7,6 +7,7 @@ import dev.parley.handler.internal.Cancellation;
 import dev.parley.handler.internal.CapturedContext;
 import dev.parley.handler.internal.Failures;
 import dev.parley.handler.internal.Recovery;
+import dev.parley.handler.internal.StackRoom;
 import dev.parley.handler.internal.Stops;
 import dev.parley.handler.internal.ThreadRecord;
 import java.util.concurrent.Callable;
@@ -51,6 +52,7 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
 
     /** Starts the code. However it ends, even unrun, the outcome is set. */
     final void start(Callable<? extends T> code) {
+        StackRoom.require();
         body = code;
         context = CapturedContext.ofCaller();
         if (scope == null) {

@@ -40,6 +40,7 @@ public final class Cancellation {
 
     /** Takes all three steps. */
     public static void cancel(Target root) {
+        StackRoom.require();
         Cancellation cancellation = new Cancellation(null);
         try {
             cancellation.mark(root);

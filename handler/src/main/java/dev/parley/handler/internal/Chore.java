@@ -3,63 +3,42 @@ package dev.parley.handler.internal;
 import java.util.function.BooleanSupplier;
 
 /**
- * A step of Parley's own that the timer repeats while there is work for it. An error costs it one round.
- *
- * <p>Invariant: whoever adds work then calls {@link #start}, which reads {@code running}; a round clears that, and then
- * looks for work. So one of them keeps the chore going.
+ * A step of Parley's own that the timer repeats for as long as it says that there is more to do. Whoever adds work calls
+ * {@link #start} afterwards. A full heap costs it one round.
  */
-final class Chore implements Runnable {
-    /** Ends the repeats. It is made beforehand, since the heap may be full by then. */
-    private static final RuntimeException DONE = new Done();
+final class Chore extends SharedTimer.Alarm {
+    private final long periodNanos;
+    private final BooleanSupplier step;
 
-    private final long periodMillis;
-    private final Runnable step;
-    private final BooleanSupplier hasWork;
+    /** Is set only while a step that has not begun is sure to come. It spares most callers the timer's monitor. */
+    private volatile boolean coming;
 
-    /** Written under the monitor. */
-    private volatile boolean running;
-
-    Chore(long periodMillis, Runnable step, BooleanSupplier hasWork) {
-        this.periodMillis = periodMillis;
+    Chore(long periodMillis, BooleanSupplier step) {
+        this.periodNanos = periodMillis * 1_000_000;
         this.step = step;
-        this.hasWork = hasWork;
     }
 
     void start() {
-        if (!running) {
+        if (!coming) {
             synchronized (this) {
-                if (!running) {
-                    SharedThreads.repeat(this, periodMillis);
-                    running = true;
-                }
+                SharedTimer.set(this, periodNanos);
+                coming = true;
             }
         }
     }
 
     @Override
-    public void run() {
-        try {
-            step.run();
-        } catch (Throwable failure) {
-            if (!Recovery.isPassing(failure)) {
-                Failures.report(failure);
-            }
-        }
+    void ring() {
         synchronized (this) {
-            running = false;
-            running = hasWork.getAsBoolean();
-            if (!running) {
-                throw DONE;
-            }
+            coming = false;
         }
-    }
-
-    /** Has no stack trace, which would keep the classes of whoever came first. */
-    private static final class Done extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        Done() {
-            super(null, null, false, false);
+        boolean more = true;
+        try {
+            more = step.getAsBoolean();
+        } finally {
+            if (more) {
+                start();
+            }
         }
     }
 }

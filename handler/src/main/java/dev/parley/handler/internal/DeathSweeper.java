@@ -13,14 +13,14 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class DeathSweeper {
     private static final long PERIOD_MILLIS = 50;
     private static final Set<DeathSweeper> WATCHES = ConcurrentHashMap.newKeySet();
-    private static final Chore SWEEPS = new Chore(PERIOD_MILLIS, DeathSweeper::sweep, () -> !WATCHES.isEmpty());
+    private static final Chore SWEEPS = new Chore(PERIOD_MILLIS, DeathSweeper::sweep);
 
     private final Thread thread;
-    private final Runnable action;
+    private final Workers.Job job;
 
     private DeathSweeper(Thread thread, Runnable action) {
         this.thread = thread;
-        this.action = action;
+        this.job = new Workers.Job(action);
     }
 
     /** Has a worker run the action soon after the thread has ended. */
@@ -32,11 +32,12 @@ public final class DeathSweeper {
     }
 
     @SuppressWarnings("ModifyCollectionInEnhancedForLoop") // The set is concurrent.
-    private static void sweep() {
+    private static boolean sweep() {
         for (DeathSweeper watch : WATCHES) {
             if (watch.thread.getState() == Thread.State.TERMINATED && WATCHES.remove(watch)) {
-                SharedThreads.executeSurely(watch.action);
+                Workers.add(watch.job);
             }
         }
+        return !WATCHES.isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package dev.parley.handler.internal;
 
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariants:
  *
  * <ul>
- *   <li>The monitor guards the collections. Lock order: a thread's {@link CancelState}, this, and then a scope's
- *       failures.
+ *   <li>The monitor guards the collections. Lock order: a thread's {@link CancelState}, this, and then a
+ *       scope's failures.
  *   <li>The owner writes {@code waiting} and then reads {@code anyFailed}; {@link #alert} comes after the write of that,
  *       and reads {@code waiting}. So one of them ends the wait.
  *   <li>A wait is {@code waiting} only once all its offers are out, so one that is ready goes first.
@@ -38,11 +39,15 @@ public final class OpenScopes {
 
     /** A scope, as its owner's thread sees it. */
     public interface Member extends Cancellation.Target {
-        /** Tells whether it has a failure that nobody has heard, and that should end this wait, or else a refusal. */
-        boolean hasFailureFor(@Nullable Wait wait);
+        /** Tells whether it has a failure that nobody has heard, and that should end this wait. */
+        boolean hasFailureFor(Wait wait);
 
         /** Gives that failure, which is about to be thrown at the owner. */
         Throwable takeFailure();
+
+        /** Gives a failure that is the likely reason why a channel was closed, or failed with this cause. */
+        @Nullable
+        Throwable takeReasonFor(@Nullable Throwable cause);
 
         /** Is told that a failure, of this scope or not, has reached the owner. */
         void ownerHeard(Throwable failure);
@@ -80,18 +85,25 @@ public final class OpenScopes {
     /** Ends the owner's wait if there is a failure for it. */
     public void alert() {
         Wait wait = waiting;
-        Member scope = wait == null ? null : withFailureFor(wait);
-        if (wait != null && scope != null) {
-            alerting = scope;
-            wait.abort(Wait.ALERTED);
+        if (wait == null || !anyFailed) {
+            return;
+        }
+        for (Member scope : failedInReach()) {
+            if (scope.hasFailureFor(wait)) {
+                alerting = scope;
+                wait.abort(Wait.ALERTED);
+                return;
+            }
         }
     }
 
-    /** Throws at the owner a failure that nobody has heard, if there is one. */
-    public void throwUnheard() {
-        Member scope = withFailureFor(null);
-        if (scope != null) {
-            throw Failures.unchecked(heard(scope.takeFailure()));
+    /** Is called by the owner as it meets a channel that was closed, or failed with this cause. Throws the reason. */
+    public void throwReasonFor(@Nullable Throwable cause) {
+        for (Member scope : anyFailed ? failedInReach() : List.<Member>of()) {
+            Throwable reason = scope.takeReasonFor(cause);
+            if (reason != null) {
+                throw Failures.unchecked(heard(reason));
+            }
         }
     }
 
@@ -128,17 +140,9 @@ public final class OpenScopes {
     }
 
     /** A shield holds off the failures of the scopes that were opened outside it. */
-    private @Nullable Member withFailureFor(@Nullable Wait wait) {
-        if (!anyFailed) {
-            return null;
-        }
-        synchronized (this) {
-            for (Member scope : failed) {
-                if (open.getOrDefault(scope, 0) >= owner.shields() && scope.hasFailureFor(wait)) {
-                    return scope;
-                }
-            }
-            return null;
-        }
+    private synchronized List<Member> failedInReach() {
+        return failed.stream()
+                .filter(scope -> open.getOrDefault(scope, 0) >= owner.shields())
+                .toList();
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Recovery {
     private static final long PAUSE_MILLIS = 10;
     private static final long PATIENCE_NANOS = 5_000_000_000L;
-    private static final Chore RETRIES = new Chore(PAUSE_MILLIS, Recovery::retryAll, () -> Recovery.count > 0);
+    private static final Chore RETRIES = new Chore(PAUSE_MILLIS, Recovery::retryAll);
 
     private static @Nullable Runnable[] pending = new Runnable[1024];
 
@@ -78,11 +78,12 @@ public final class Recovery {
     }
 
     @SuppressWarnings({"NonAtomicVolatileUpdate", "NullAway"}) // The slots below the count are full.
-    private static synchronized void retryAll() {
+    private static synchronized boolean retryAll() {
         while (count > 0) {
-            SharedThreads.execute(pending[count - 1]);
+            Workers.execute(pending[count - 1]);
             pending[--count] = null;
         }
+        return false;
     }
 
     /** The JDK wraps an error that strikes while it links a lambda. */

@@ -115,7 +115,7 @@ public final class SharedSelector {
             } catch (IOException failure) {
                 throw new UncheckedIOException("Could not open a selector", failure);
             }
-            SharedThreads.factory("parley-selector").newThread(fresh::run).start();
+            SharedThreads.unstarted("parley-selector", fresh::run).start();
             instance = fresh;
         }
         instance.users++;
@@ -213,7 +213,7 @@ public final class SharedSelector {
             // Drops the keys of those that fire. A key that it finds ready is found again by the next select.
             selector.selectNow(ready -> {});
             for (Iterator<Runnable> actions = due.iterator(); actions.hasNext(); actions.remove()) {
-                SharedThreads.executeSurely(actions.next());
+                Workers.execute(actions.next());
             }
         }
         return slept && retireIfIdle();

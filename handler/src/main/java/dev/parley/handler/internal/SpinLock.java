@@ -5,7 +5,8 @@ import java.lang.invoke.VarHandle;
 
 /**
  * A one-word lock for sections of a few instructions, meant to be extended so that it shares a cache line with what it
- * guards. It is not reentrant. A holder never parks and never runs a user's code.
+ * guards. It is not reentrant. A holder never parks and never runs a user's code. It unlocks in a {@code finally}
+ * block if it makes any call, since the stack may overflow there.
  */
 public class SpinLock {
     private static final VarHandle LOCKED = Handles.field(MethodHandles.lookup(), "locked", int.class);
@@ -36,8 +37,12 @@ public class SpinLock {
     /** Releases the lock. */
     public final void unlock() {
         turns++;
-        // Release is enough: nobody sleeps on this word.
-        LOCKED.setRelease(this, 0);
+        try {
+            // Release is enough: nobody sleeps on this word.
+            LOCKED.setRelease(this, 0);
+        } catch (StackOverflowError untilCompiled) {
+            locked = 0;
+        }
     }
 
     private boolean tryLock() {

@@ -6,7 +6,9 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileLockInterruptionException;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
@@ -17,8 +19,10 @@ public final class Stops {
     private static final int MAX_CAUSES = 8;
 
     /** What some task has failed with. It stays a failure when a cancelled task passes it on, whatever its class. */
-    private static final Set<Throwable> FAILURES =
-            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private static final Set<Throwable> FAILURES = weakSet();
+
+    /** What some scope has thrown. */
+    private static final Set<Throwable> FROM_SCOPES = weakSet();
 
     private Stops() {}
 
@@ -35,6 +39,27 @@ public final class Stops {
     /** Notes that a task has failed with this. */
     public static void noteFailure(Throwable failure) {
         FAILURES.add(failure);
+    }
+
+    /** Notes that a scope throws this. */
+    public static void noteFromScope(Throwable thrown) {
+        FROM_SCOPES.add(thrown);
+    }
+
+    /**
+     * Gives the failure of code that was told to stop and threw more than that explains. If the stop only carries what
+     * its scopes threw as they closed, that is the failure.
+     */
+    public static Throwable failureIn(Throwable thrown) {
+        List<Throwable> real = Arrays.stream(thrown.getSuppressed())
+                .filter(part -> !isStop(part))
+                .toList();
+        boolean onlyCarries = saysInterrupted(thrown) && !FAILURES.contains(thrown) && FROM_SCOPES.containsAll(real);
+        return onlyCarries ? real.stream().reduce(Failures::combine).orElse(thrown) : thrown;
+    }
+
+    private static Set<Throwable> weakSet() {
+        return Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     }
 
     private static boolean explains(@Nullable Throwable thrown, boolean told, int depth) {

@@ -9,12 +9,6 @@ public final class SystemEnvironment implements Environment {
     /** The only instance. */
     public static final Environment INSTANCE = new SystemEnvironment();
 
-    static {
-        // Now, because a class that is first needed on a full heap or stack may fail to load for good.
-        Recovery.resume();
-        SharedThreads.load();
-    }
-
     private SystemEnvironment() {}
 
     /** Makes a virtual thread, which inherits nothing from a thread that its maker only borrows. */
@@ -38,7 +32,7 @@ public final class SystemEnvironment implements Environment {
 
     @Override
     public Cancel schedule(long delayNanos, Runnable action) {
-        return SharedThreads.schedule(delayNanos, action);
+        return Workers.schedule(delayNanos, action);
     }
 
     @Override
@@ -48,6 +42,6 @@ public final class SystemEnvironment implements Environment {
 
     @Override
     public void execute(Runnable action) {
-        SharedThreads.execute(action);
+        Workers.execute(action);
     }
 }

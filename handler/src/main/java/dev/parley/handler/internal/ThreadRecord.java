@@ -25,6 +25,12 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Two busy threads that share a place among the plain ones do not take it from each other every time. */
     private static final int MISSES_PER_RETURN = 16;
 
+    static {
+        // Now, because a class that is first needed on a full heap or stack may fail to load for good.
+        Recovery.resume();
+        Workers.load();
+    }
+
     private final @Nullable Coroutine coroutine;
     private final CancelState cancelState = new CancelState(this);
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>Every field is confined to one thread. The queue is empty whenever no turn is running.
  *   <li>A thread runs a bounded number of turns at a stretch, and hands each of the rest to that turn's environment.
+ *       One whose stack is all but full runs none.
  *   <li>Nothing that a turn throws reaches the thread that lent itself. The turn is told of it; after a lack of heap
  *       or stack, later and on another thread.
  * </ul>
@@ -76,6 +77,10 @@ public final class Trampoline {
     }
 
     private void run(Turn turn) {
+        if (running == null && !StackRoom.isEnough()) {
+            Recovery.retry(turn);
+            return;
+        }
         if (last == null) {
             first = turn;
         } else {
@@ -92,8 +97,6 @@ public final class Trampoline {
             last = first == null ? null : last;
             try {
                 take(next, budget > 0);
-            } catch (StackOverflowError ignored) {
-                // There was no room even to hand it to Recovery.
             } finally {
                 running = null;
             }

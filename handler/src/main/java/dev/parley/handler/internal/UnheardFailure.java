@@ -64,7 +64,7 @@ public final class UnheardFailure {
     private boolean hold() {
         synchronized (UnheardFailure.class) {
             if (hook == null) {
-                Thread fresh = SharedThreads.factory("parley-last-reports").newThread(UnheardFailure::reportAll);
+                Thread fresh = SharedThreads.unstarted("parley-last-reports", UnheardFailure::reportAll);
                 try {
                     Runtime.getRuntime().addShutdownHook(fresh);
                 } catch (IllegalStateException exiting) {
@@ -74,7 +74,7 @@ public final class UnheardFailure {
             } else if (hook.getState() != Thread.State.NEW) {
                 return false;
             }
-            SharedThreads.schedule(GRACE_NANOS, this::expire);
+            Workers.schedule(GRACE_NANOS, this::expire);
             PENDING.add(this);
             return true;
         }
