@@ -1,9 +1,11 @@
 package dev.parley.events;
 
+import dev.parley.events.engine.Leaf;
 import dev.parley.handler.Cancel;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.Checks;
+import dev.parley.handler.internal.Recovery;
 import dev.parley.handler.internal.Wait;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -22,6 +24,7 @@ public final class Ticker {
     private final long period;
     private final Ticks ticks = new Ticks();
     private final SequencedSet<Offer<Long>> waiting = new LinkedHashSet<>();
+    private final Runnable serveWaiting = () -> serve(null);
     private @Nullable Cancel timer;
 
     /** The number of the last tick that was delivered. It may be read without the monitor. */
@@ -64,6 +67,10 @@ public final class Ticker {
         return clock.nanoTime() - start;
     }
 
+    private long nanosLeft() {
+        return Math.max(0, period - (elapsed() - delivered * period));
+    }
+
     /** Queues the newcomer, if there is one, gives out the tick that is due, and sets the timer for the next. */
     private void serve(@Nullable Offer<Long> newcomer) {
         Offer<Long> winner = null;
@@ -82,7 +89,7 @@ public final class Ticker {
                     dropTimer();
                 }
                 if (timer == null && !waiting.isEmpty() && period != Wait.FOREVER) {
-                    timer = clock.schedule(Math.max(0, period - (elapsed() - delivered * period)), () -> serve(null));
+                    timer = clock.schedule(nanosLeft(), () -> Recovery.runOrRetry(serveWaiting));
                 }
             }
         } finally {
@@ -107,7 +114,10 @@ public final class Ticker {
 
         @Override
         public void offer(Offer<Long> offer) {
-            serve(offer);
+            // A timeout that comes first in the choice wins a tie.
+            if (!((Leaf<?>) offer).timesOutWithin(nanosLeft())) {
+                serve(offer);
+            }
         }
 
         @Override

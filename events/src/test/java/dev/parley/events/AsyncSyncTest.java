@@ -4,6 +4,7 @@ import static dev.parley.events.Event.always;
 import static dev.parley.events.Event.choose;
 import static dev.parley.events.Event.never;
 import static dev.parley.events.Event.timeout;
+import static dev.parley.events.fixture.Conditions.assertCollected;
 import static dev.parley.events.fixture.Running.platform;
 import static dev.parley.events.fixture.Throwing.raise;
 import static java.time.Duration.ofNanos;
@@ -17,6 +18,7 @@ import dev.parley.events.fixture.Uncaught;
 import dev.parley.handler.CannotSuspendException;
 import dev.parley.handler.Suspension;
 import io.vavr.control.Option;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -202,5 +204,16 @@ class AsyncSyncTest {
             clock.advance(0);
         }
         assertThat(from.tryReceive()).containsExactly(length);
+    }
+
+    @Test
+    void aCollectionDuringATurnLeavesItATurn() throws Exception {
+        CompletableFuture<Boolean> threadless = receive.wrap(n -> {
+                    assertCollected(List.of(new WeakReference<>(new Object())), this);
+                    return Suspension.threadless();
+                })
+                .syncAsync();
+        platform(() -> channel.trySend(1)).get();
+        assertThat(threadless).isCompletedWithValue(true);
     }
 }

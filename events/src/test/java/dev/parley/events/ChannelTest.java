@@ -21,6 +21,7 @@ import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
 import io.vavr.control.Option;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -445,5 +447,17 @@ class ChannelTest {
                 .forEach((what, call) ->
                         assertThatNullPointerException().isThrownBy(call).withMessage(what + " must not be null"));
         assertThat(drain(channel)).containsExactly(1);
+    }
+
+    @Test
+    void aLargeBufferTakesMemoryOnlyAsItFills() {
+        com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        for (IntFunction<Channel<Integer>> kind : List.<IntFunction<Channel<Integer>>>of(
+                Channel::buffered, capacity -> Channel.dropOldest(capacity, dropped -> {}))) {
+            kind.apply(1).trySend(1);
+            long before = threads.getCurrentThreadAllocatedBytes();
+            kind.apply(1_000_000).trySend(1);
+            assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(1_000);
+        }
     }
 }

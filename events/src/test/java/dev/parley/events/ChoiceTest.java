@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.events.fixture.ManualClock;
 import dev.parley.events.fixture.Probe;
 import dev.parley.events.fixture.Uncaught;
+import dev.parley.events.sync.Broadcast;
 import dev.parley.events.sync.EventSet;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -286,5 +287,28 @@ class ChoiceTest {
 
     private static Event<Integer> after(long nanos, int value) {
         return timeout(ofNanos(nanos)).as(value);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSyncThatIsWaitingAtACloseGetsItsFirstBranchAsALaterOneWould(boolean ofBroadcast) {
+        List<Integer> kinds = ofBroadcast ? List.of(0, 1, 2) : List.of(0, 1, 2, 3);
+        for (int first : kinds) {
+            for (int second : kinds) {
+                Channel<Integer> channel = Channel.rendezvous();
+                Broadcast<Integer> broadcast = new Broadcast<>(1);
+                Receiver<Integer> end = ofBroadcast ? broadcast.subscribe() : channel;
+                List<Event<?>> branches =
+                        List.of(end.closedEvent(), end.drainedEvent(), end.receiveEvent(), channel.sendEvent(1));
+                Event<String> choice = Event.prioritize(
+                        branches.get(first).as("first").recover(ChannelClosedException.class, closed -> "first"),
+                        branches.get(second).as("second").recover(ChannelClosedException.class, closed -> "second"));
+                CompletableFuture<String> waiting = choice.syncAsync();
+                (ofBroadcast ? broadcast : channel).close();
+
+                assertThat(waiting).as("%s", choice).isCompletedWithValue("first");
+                assertThat(choice.poll()).containsExactly("first");
+            }
+        }
     }
 }

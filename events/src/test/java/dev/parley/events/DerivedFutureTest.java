@@ -1,6 +1,7 @@
 package dev.parley.events;
 
 import static dev.parley.events.fixture.Conditions.assertCollected;
+import static dev.parley.events.fixture.Throwing.raise;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -21,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No stage that is derived from an async sync's future swallows the sync's value. */
 @ExtendWith(Uncaught.class)
@@ -236,5 +239,46 @@ class DerivedFutureTest {
 
     private CompletableFuture<Integer> receive() {
         return channel.receiveEvent().syncAsync();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"apply", "accept", "run"})
+    void anEitherLeavesNothingOnTheSideThatLoses(String kind) {
+        CompletableFuture<Integer> longLived = new CompletableFuture<>();
+        for (int i = 0; i < 100; i++) {
+            CompletableFuture<?> either = switch (kind) {
+                case "apply" -> receive().applyToEither(longLived, value -> value);
+                case "accept" -> receive().acceptEitherAsync(longLived, value -> {}, Runnable::run);
+                default -> receive().runAfterEither(longLived, () -> {});
+            };
+            channel.trySend(i);
+            assertThat(either).isCompleted();
+        }
+        assertThat(longLived.getNumberOfDependents()).isZero();
+    }
+
+    @Test
+    void aValueThatAnExecutorDropsArrivesOnceSomebodyTriesToEndTheFuture() throws Exception {
+        Executor dropping = work -> {};
+        List<CompletableFuture<Integer>> futures = new ArrayList<>();
+        STAGES.values().forEach(stage -> futures.add(stage.apply(receive(), dropping)));
+        futures.add(channel.receiveEvent().syncAsync(dropping));
+        futures.add(
+                channel.receiveEvent().then(Event::always).syncAsync(dropping).copy());
+        for (int i = 0; i < futures.size(); i++) {
+            channel.send(i);
+            futures.get(i).orTimeout(1, MILLISECONDS);
+        }
+        for (int i = 0; i < futures.size(); i++) {
+            assertThat(futures.get(i).get(10, TimeUnit.SECONDS)).isEqualTo(i);
+        }
+    }
+
+    @Test
+    void anExecutorThatThrowsAnErrorLosesNothing() {
+        CompletableFuture<Integer> sync =
+                channel.receiveEvent().syncAsync(work -> raise(new OutOfMemoryError("no thread")));
+        channel.trySend(1);
+        assertThat(sync).isCompletedWithValue(1);
     }
 }

@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.handler.fixture.Loop;
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -92,5 +97,61 @@ class DefaultEnvironmentTest {
         secondDied.await();
         assertThat(told).hasValue(1);
         assertThat(kept.tryCancel()).isFalse();
+    }
+
+    @Test
+    void eachOfManyTimersFiresUnlessItIsCancelledAndNoneEarly() throws Exception {
+        Random random = new Random(1);
+        int count = 5_000;
+        CountDownLatch decided = new CountDownLatch(count);
+        AtomicInteger wrong = new AtomicInteger();
+        List<Cancel> timers = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            long delay = random.nextLong(100_000_000);
+            long due = System.nanoTime() + delay;
+            timers.add(environment.schedule(delay, () -> {
+                wrong.addAndGet(System.nanoTime() - due < 0 ? 1 : 0);
+                decided.countDown();
+            }));
+            // One that is never due would hold up any that the heap had put beneath it.
+            Cancel distant = environment.schedule(Long.MAX_VALUE, wrong::incrementAndGet);
+            timers.add(() -> {
+                distant.tryCancel();
+                return false;
+            });
+            if (timers.get(random.nextInt(timers.size())).tryCancel()) {
+                decided.countDown();
+            }
+        }
+        decided.await();
+        assertThat(timers).noneMatch(Cancel::tryCancel);
+        assertThat(wrong).hasValue(0);
+    }
+
+    @Test
+    void aWorkerTakesNothingFromTheThreadThatNeededIt() throws Exception {
+        InheritableThreadLocal<String> user = new InheritableThreadLocal<>();
+        CountDownLatch allStarted = new CountDownLatch(4 * Runtime.getRuntime().availableProcessors());
+        Set<String> inherited = ConcurrentHashMap.newKeySet();
+        ThreadGroup group = new ThreadGroup("application");
+        Thread caller = new Thread(group, () -> {
+            user.set("alice");
+            for (long i = allStarted.getCount(); i > 0; i--) {
+                environment.execute(() -> {
+                    Thread self = Thread.currentThread();
+                    inherited.add(user.get() + " " + self.getPriority() + " " + group.parentOf(self.getThreadGroup())
+                            + " " + (self.getContextClassLoader() == null));
+                    allStarted.countDown();
+                    while (allStarted.getCount() > 0) {
+                        LockSupport.parkNanos(100_000);
+                    }
+                });
+            }
+        });
+        caller.setPriority(Thread.MIN_PRIORITY);
+        caller.setContextClassLoader(null);
+        caller.start();
+        allStarted.await();
+        assertThat(inherited).containsExactly("null 5 false false");
     }
 }

@@ -106,8 +106,8 @@ public final class BlockingSync {
         }
         cancelState.leave(sync);
         Completion completion = sync.finish();
-        if (interruptible && completion != null && completion.failure != null) {
-            Failure.yieldToScopes(completion.failure);
+        if (completion != null && completion.failure != null) {
+            Failure.tellScopes(completion.failure, interruptible);
         }
         return completion;
     }

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Lock order: a channel, then an event set, then the words of syncs. No two channels are ever locked at once.
  */
 abstract class ChannelCore extends Hatches {
+    private static final Predicate<Primitive<?>> NONE = event -> false;
+
     /** After a collision, staying away for so many spins lets the other side fill or drain the buffer in one run. */
     private final byte stayAway;
 
@@ -94,7 +96,7 @@ abstract class ChannelCore extends Hatches {
         Branch partner;
         Object result;
         Branch further = null;
-        Closed drained;
+        Branch drained;
         lock(stayAway);
         try {
             if (self == null && most > 0 && ThreadRecord.isCallerMarked()) {
@@ -116,10 +118,11 @@ abstract class ChannelCore extends Hatches {
                 further = gather(batch.values, result, most);
                 result = batch;
             }
-            drained = watchers != null && isEmpty() ? closed : null;
+            drained = watchers != null && hasEnded(true) ? claimWatchers(NONE, null) : null;
         } finally {
             unlock();
         }
+        Claimed.publish(drained);
         if (self != null && result != null) {
             self.deliver(result);
         }
@@ -127,9 +130,7 @@ abstract class ChannelCore extends Hatches {
             partner.wakeSync();
         }
         Claimed.wake(further);
-        if (drained != null) {
-            end(drained);
-        }
+        Claimed.wake(drained);
         return result;
     }
 
@@ -169,9 +170,25 @@ abstract class ChannelCore extends Hatches {
         return (sending ? receivers : senders) != null || readyAlone(sending);
     }
 
+    /** Closes the channel, unless it is closed, and answers in one step all whom that leaves nothing to wait for. */
     final void close(@Nullable Throwable cause) {
         StackRoom.require();
-        end(new Closed(refusal(true, cause), refusal(false, cause)));
+        Closed results = new Closed(refusal(true, cause), refusal(false, cause));
+        Predicate<Primitive<?>> ended = event -> event instanceof ChannelEvent<?> operation
+                ? operation.channel == this
+                : event instanceof ChannelEnd end && end.channel == this && end.mayBeReady();
+        Branch claimed = null;
+        lock();
+        try {
+            closed = closed != null ? closed : results;
+            claimed = refuseAll(true, closed.send, ended, claimed);
+            claimed = refuseAll(false, closed.receive, ended, claimed);
+            claimed = claimWatchers(ended, claimed);
+        } finally {
+            unlock();
+        }
+        Claimed.publish(claimed);
+        Claimed.wake(claimed);
     }
 
     /** Tells whether the channel is closed, and empty if that is asked for. Without the lock it is only a hint. */
@@ -303,30 +320,17 @@ abstract class ChannelCore extends Hatches {
         return item != null ? Unit.UNIT : received;
     }
 
-    /** Closes the channel, unless it is closed, and answers in one step all whom that leaves nothing to wait for. */
-    private void end(Closed results) {
-        Predicate<Primitive<?>> ended = event -> event instanceof ChannelEvent<?> operation
-                ? operation.channel == this
-                : event instanceof ChannelEnd end && end.channel == this && end.mayBeReady();
-        Branch claimed = null;
-        lock();
-        try {
-            closed = closed != null ? closed : results;
-            claimed = refuseAll(true, closed.send, ended, claimed);
-            claimed = refuseAll(false, closed.receive, ended, claimed);
-            for (Branch watcher = watchers; watcher != null; ) {
-                Branch behind = watcher.behind(watchers);
-                if (hasEnded(Boolean.TRUE.equals(watcher.item))) {
-                    watchers = Branch.remove(watchers, watcher);
-                    claimed = watcher.prefers(ended) ? claimed : Claimed.claim(claimed, watcher, Unit.UNIT);
-                }
-                watcher = behind;
+    private @Nullable Branch claimWatchers(Predicate<Primitive<?>> ended, @Nullable Branch soFar) {
+        Branch claimed = soFar;
+        for (Branch watcher = watchers; watcher != null; ) {
+            Branch behind = watcher.behind(watchers);
+            if (hasEnded(Boolean.TRUE.equals(watcher.item))) {
+                watchers = Branch.remove(watchers, watcher);
+                claimed = watcher.prefers(ended) ? claimed : Claimed.claim(claimed, watcher, Unit.UNIT);
             }
-        } finally {
-            unlock();
+            watcher = behind;
         }
-        Claimed.publish(claimed);
-        Claimed.wake(claimed);
+        return claimed;
     }
 
     /** Empties one side's queue. A sync with several branches here is answered on the one that it prefers. */

@@ -29,14 +29,14 @@ public final class Failure {
     }
 
     /**
-     * Is called by an interruptible wait that is about to throw. If it has met a closed channel, and a task of one of
-     * the caller's scopes has failed, that is the likely reason, and is thrown from here in its place.
+     * Is called as a committed branch is about to throw. If an interruptible wait has met a closed channel, and a task of
+     * one of the caller's scopes has failed, that is the likely reason, and is thrown from here in its place.
      */
-    static void yieldToScopes(Throwable thrown) {
-        OpenScopes scopes = thrown instanceof ChannelClosedException
-                ? ThreadRecord.current().ownScopes()
-                : null;
-        if (scopes != null) {
+    static void tellScopes(Throwable thrown, boolean interruptible) {
+        OpenScopes scopes = ThreadRecord.current().ownScopes();
+        if (scopes != null && !(thrown instanceof ChannelClosedException)) {
+            scopes.heard(thrown);
+        } else if (scopes != null && interruptible) {
             scopes.throwReasonFor(thrown.getCause());
         }
     }
@@ -51,9 +51,7 @@ public final class Failure {
 
     private RuntimeException toThrow(boolean interruptible) {
         Throwable thrown = exception();
-        if (interruptible) {
-            yieldToScopes(thrown);
-        }
+        tellScopes(thrown, interruptible);
         return Failures.unchecked(thrown);
     }
 

@@ -58,6 +58,11 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
         plan.primitive(index).withdraw((Offer<Object>) this);
     }
 
+    /** Tells whether a timeout that was offered before this leaf will have won its sync by then. */
+    public final boolean timesOutWithin(long nanos) {
+        return leader instanceof Sync sync && sync.hasTimeoutWithin(nanos);
+    }
+
     /** Gives the plan that the leaf is one of. */
     Plan plan() {
         return ((Sync) leader).plan;

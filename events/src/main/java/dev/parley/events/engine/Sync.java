@@ -60,6 +60,10 @@ final class Sync extends Leaf<Object> {
         return nanos;
     }
 
+    boolean hasTimeoutWithin(long delay) {
+        return soonest != null && nanos <= delay;
+    }
+
     void winsAfter(long delay, Leaf<?> leaf) {
         if (delay < nanos || (delay == nanos && soonest == null)) {
             nanos = delay;

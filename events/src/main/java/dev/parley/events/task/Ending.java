@@ -1,8 +1,11 @@
 package dev.parley.events.task;
 
 import dev.parley.events.Event;
+import dev.parley.events.Unit;
+import dev.parley.events.engine.Failure;
 import dev.parley.events.engine.Latch;
 import dev.parley.handler.internal.OpenScopes;
+import dev.parley.handler.internal.Recovery;
 import dev.parley.handler.internal.Stops;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.UnheardFailure;
@@ -14,8 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param <T> its result
  */
 abstract class Ending<T> extends Latch<Outcome<T>> {
-    /** Whether a joiner or watcher has had the failure. Set once, by anyone. */
+    static {
+        Recovery.load(Failure.class, Outcome.Failed.class, Unit.class);
+    }
+
+    /** Whether a joiner or watcher has had the failure, or is about to. Written by anyone, as is the next. */
     private volatile boolean heard;
+
+    /** Whether one of them was in a position to act on it, so that it stays heard. */
+    private volatile boolean heeded;
 
     /** Whether the failure's stack trace shows where it was awaited. Guarded by the monitor. */
     private boolean traced;
@@ -42,9 +52,9 @@ abstract class Ending<T> extends Latch<Outcome<T>> {
 
     /** Starts the wait for a joiner, if there is a failure to report. Comes after the outcome. */
     final void postReport() {
-        if (report != null && !heard) {
+        if (report != null && !wasHeard()) {
             report.post();
-            if (heard) {
+            if (wasHeard()) {
                 report.retract();
             }
         }
@@ -70,8 +80,20 @@ abstract class Ending<T> extends Latch<Outcome<T>> {
     }
 
     final boolean wasHeard() {
-        return heard;
+        return heard || heeded;
     }
+
+    /** Notes whether somebody who had the failure has had the chance to act on it. */
+    final void wasHeeded(boolean hadChance) {
+        if (hadChance) {
+            heeded = true;
+        } else {
+            heard = false;
+        }
+    }
+
+    /** Is called in the thread that hears the failure. */
+    abstract void heardByCaller();
 
     /** Adds the task's name and the caller's stack to its failure, the first time that it is thrown at anybody. */
     final synchronized Throwable awaitedHere(Throwable failure) {
@@ -101,6 +123,7 @@ abstract class Ending<T> extends Latch<Outcome<T>> {
     final Outcome<T> hear(Outcome<T> outcome) {
         if (outcome instanceof Outcome.Failed<T> failed) {
             heard = true;
+            heardByCaller();
             if (report != null) {
                 report.retract();
             }

@@ -88,7 +88,7 @@ final class ManagerLoop<S> extends TaskRun<S> {
                                 Stops.isInterruption(thrown) || Strand.current().isCancelled()));
         closeChannels(outcome);
         if (outcome instanceof Outcome.Failed<S> failed) {
-            boolean held = thrown != null && Failures.partsOf(thrown).contains(failed.cause());
+            boolean held = thrown != null && Failures.holds(thrown, failed.cause());
             thrown = held ? thrown : Failures.combine(thrown, failed.cause());
         }
         if (thrown instanceof InterruptedException interrupted) {

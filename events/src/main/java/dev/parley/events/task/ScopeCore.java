@@ -1,5 +1,6 @@
 package dev.parley.events.task;
 
+import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
 import dev.parley.events.engine.Latch;
@@ -14,6 +15,7 @@ import dev.parley.handler.internal.Wait;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,6 +104,10 @@ final class ScopeCore implements OpenScopes.Member {
     /** Throws the failure in the owner's wait, unless one of the task's watchers has had it. */
     void alertOwner(TaskRun<?> task, Throwable failure) {
         failures.announced(task, failure);
+        alertOwner();
+    }
+
+    void alertOwner() {
         if (owner != null) {
             owner.alert();
         }
@@ -110,7 +116,7 @@ final class ScopeCore implements OpenScopes.Member {
     /** Throws any failure that the owner has not had, if that is the caller. */
     void throwAtOwner() {
         if (isCallerOwner()) {
-            throwIfAny(failures.takeNewToOwner());
+            throwInOtherWait(failures.takeNewToOwner());
         }
     }
 
@@ -120,7 +126,7 @@ final class ScopeCore implements OpenScopes.Member {
 
     @Override
     public synchronized void mark(Cancellation by) {
-        if (cancellation == null || !cancellation.isWhole()) {
+        if (cancellation == null || !cancellation.covers(by)) {
             cancellation = by;
             running.forEach(by::add);
         }
@@ -134,18 +140,19 @@ final class ScopeCore implements OpenScopes.Member {
     }
 
     @Override
-    public @Nullable Throwable takeReasonFor(@Nullable Throwable cause) {
+    public void throwReasonFor(@Nullable Throwable cause) {
         if (cause == null) {
-            return failures.takeUnheard();
+            throwInOtherWait(failures.takeUnheard());
+        } else if (cause instanceof CancellationException || failures.explain(cause)) {
+            throwInOtherWait(failures.takeNewToOwner());
         }
-        return cause instanceof CancellationException || failures.explain(cause) ? failures.takeNewToOwner() : null;
     }
 
     @Override
     @SuppressWarnings("NullAway") // There is a failure, though somebody may have heard it just now.
-    public Throwable takeFailure() {
+    public RuntimeException takeFailure() {
         Throwable unheard = failures.takeUnheard();
-        return unheard != null ? unheard : failures.takeAll();
+        return forOtherWait(unheard != null ? unheard : failures.takeAll());
     }
 
     @Override
@@ -181,18 +188,31 @@ final class ScopeCore implements OpenScopes.Member {
 
     void throwIfAny(@Nullable Throwable failure) {
         if (failure != null) {
-            OpenScopes callers = ThreadRecord.current().ownScopes();
-            if (callers != null) {
-                callers.heard(failure);
-            }
-            if (failure instanceof Error error) {
-                Stops.noteFromScope(error);
-                throw error;
-            }
-            RuntimeException thrown = Failures.unchecked(failure);
-            Stops.noteFromScope(thrown);
-            throw thrown;
+            throw toThrow(failure);
         }
+    }
+
+    private void throwInOtherWait(@Nullable Throwable failure) {
+        if (failure != null) {
+            throw forOtherWait(failure);
+        }
+    }
+
+    /** A task that met some closed channel must not pass for the end of the channel that the owner is reading. */
+    private static RuntimeException forOtherWait(Throwable failure) {
+        RuntimeException thrown = toThrow(failure);
+        return thrown instanceof ChannelClosedException ? new CompletionException(thrown) : thrown;
+    }
+
+    private static RuntimeException toThrow(Throwable failure) {
+        OpenScopes callers = ThreadRecord.current().ownScopes();
+        if (callers != null) {
+            callers.heard(failure);
+        }
+        Stops.noteFromScope(failure);
+        RuntimeException thrown = Failures.unchecked(failure);
+        Stops.noteFromScope(thrown);
+        return thrown;
     }
 
     private boolean isCallerOwner() {

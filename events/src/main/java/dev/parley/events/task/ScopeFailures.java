@@ -25,7 +25,6 @@ final class ScopeFailures {
     private static final class Entry {
         final Throwable failure;
         final Ending<?> source;
-        final int number;
 
         /** The last task to fail with it. */
         Ending<?> bearer;
@@ -36,8 +35,7 @@ final class ScopeFailures {
         boolean withOwner;
         boolean suppressed;
 
-        Entry(Throwable failure, Ending<?> source, int number) {
-            this.number = number;
+        Entry(Throwable failure, Ending<?> source) {
             this.failure = failure;
             this.source = source;
             this.bearer = source;
@@ -51,7 +49,7 @@ final class ScopeFailures {
     synchronized void add(Ending<?> task, Throwable failure) {
         Entry earlier = entryWithin(failure);
         if (earlier == null) {
-            Entry entry = new Entry(failure, task, inOrder.size());
+            Entry entry = new Entry(failure, task);
             inOrder.add(entry);
             entries.put(failure, entry);
         } else if (earlier.bearer != task) {
@@ -109,9 +107,7 @@ final class ScopeFailures {
     /** Gives those that nobody has heard, but for any that only repeats what the owner has from another scope. */
     synchronized @Nullable Throwable takeForClose() {
         for (Entry entry : inOrder) {
-            if (lastWithOwner != null
-                    && entry.isUnheard()
-                    && Failures.partsOf(entry.failure).contains(lastWithOwner)) {
+            if (lastWithOwner != null && entry.isUnheard() && Failures.holds(entry.failure, lastWithOwner)) {
                 Failures.combine(lastWithOwner, entry.failure);
                 entry.withOwner = true;
             }
@@ -138,14 +134,6 @@ final class ScopeFailures {
     }
 
     private @Nullable Entry entryWithin(Throwable failure) {
-        Entry own = entries.get(failure);
-        if (own != null) {
-            return own;
-        }
-        for (Throwable part : Failures.partsOf(failure)) {
-            Entry entry = entries.get(part);
-            own = entry != null && (own == null || entry.number < own.number) ? entry : own;
-        }
-        return own;
+        return entries.get(Failures.findPart(failure, entries::containsKey));
     }
 }

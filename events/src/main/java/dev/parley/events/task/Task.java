@@ -84,7 +84,7 @@ public final class Task<T> {
 
     /**
      * Runs code in a task of its own, and cancels that if it takes too long. It returns only once the task has ended. If
-     * the task returns all the same, so does this, so a value that it has received is not lost. Its failure is thrown as
+     * the task returns all the same, so does this, so the limit loses no value that it has received. Its failure is thrown as
      * by {@link #join}.
      *
      * @param <T> the result's type

@@ -42,8 +42,11 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
     /** Set by anyone. */
     private volatile @Nullable Cancellation cancellation;
 
-    /** The cancellation that this task's failure makes of its scope. Confined to whoever ends the task. */
+    /** The cancellation that this task's failure makes of its scope. Written before its outcome is set. */
     private @Nullable Cancellation failing;
+
+    /** The sibling whose failure this task had after that had cancelled it. Confined to the task. */
+    private @Nullable TaskRun<?> failedSibling;
 
     TaskRun(String name, @Nullable ScopeCore scope) {
         super(name);
@@ -135,6 +138,9 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
             announce(outcome);
         }
         ended();
+        if (failedSibling != null) {
+            failedSibling.heededBySibling(!(outcome instanceof Outcome.Cancelled<T>));
+        }
         if (scope != null) {
             scope.leave(this);
         }
@@ -162,6 +168,28 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
         }
     }
 
+    /** A task that this failure has cancelled may be stopped before it can tell anyone, so its end decides. */
+    @Override
+    final void heardByCaller() {
+        ThreadRecord caller = ThreadRecord.current();
+        if (failing == null || caller.threadless() || !caller.isCancelled()) {
+            wasHeeded(true);
+        } else if (caller.cancelState().task() instanceof TaskRun<?> hearer
+                && hearer.scope == scope
+                && (hearer.failedSibling == null || hearer.failedSibling == this)) {
+            hearer.failedSibling = this;
+        } else {
+            heededBySibling(false);
+        }
+    }
+
+    private void heededBySibling(boolean hadChance) {
+        wasHeeded(hadChance);
+        if (!hadChance && scope != null) {
+            scope.alertOwner();
+        }
+    }
+
     @Override
     protected final void beforeWaking(int committed) {
         super.beforeWaking(committed);
@@ -178,6 +206,7 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
         boolean begun = false;
         try {
             self = ThreadRecord.current();
+            self.cancelState().runs(this);
             record = self;
             begun = cancellation == null && !self.isDoomed();
             value = begun ? body.call() : null;
@@ -185,6 +214,9 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
             thrown = failure;
         }
         record = null;
+        if (self != null) {
+            self.cancelState().runs(null);
+        }
         while (true) {
             try {
                 end(outcome(begun, value, thrown, self != null && self.isDoomed()));

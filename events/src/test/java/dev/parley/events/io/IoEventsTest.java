@@ -6,6 +6,7 @@ import static dev.parley.events.io.IoEvents.connectable;
 import static dev.parley.events.io.IoEvents.exit;
 import static dev.parley.events.io.IoEvents.readable;
 import static dev.parley.events.io.IoEvents.writable;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +17,7 @@ import dev.parley.events.fixture.Uncaught;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
@@ -24,6 +26,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(Uncaught.class)
 class IoEventsTest {
@@ -138,6 +142,24 @@ class IoEventsTest {
             assertThat(exit(process).poll()).containsExactly(3);
         } finally {
             process.destroy();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPortIsFreeAsSoonAsItsChannelIsClosedAfterAWait(boolean waitWon) throws Exception {
+        for (int round = 0; round < 50; round++) {
+            SocketAddress address = server.getLocalAddress();
+            if (waitWon) {
+                var accepting = acceptable(server).syncAsync();
+                SocketChannel.open(address).close();
+                accepting.get(30, SECONDS).accept().close();
+            } else {
+                assertThat(acceptable(server).sync(ofMillis(1))).isEmpty();
+            }
+            server.close();
+            server = ServerSocketChannel.open().bind(address);
+            server.configureBlocking(false);
         }
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.events.Channel;
 import dev.parley.events.Event;
+import dev.parley.handler.Strand;
 import dev.parley.handler.host.Handler;
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
@@ -36,6 +37,9 @@ class CommitProtocolTest {
      * which only an internal entry point accepts.
      */
     private static final LincheckSettings PATIENT = new LincheckSettings(false, 10, 1000, 50);
+
+    /** A platform thread holds its record weakly. A schedule would not replay if the collector took that meanwhile. */
+    private static final ThreadLocal<Strand> RECORDS = new ThreadLocal<>();
 
     @Test
     void allOfFourChoicesInARingMeet() {
@@ -136,6 +140,7 @@ class CommitProtocolTest {
     }
 
     private static Object attempt(Callable<?> call) {
+        RECORDS.set(Strand.current());
         try {
             return call.call();
         } catch (Exception thrown) {

@@ -14,12 +14,14 @@ import dev.parley.events.Event;
 import dev.parley.events.fixture.Hosts;
 import dev.parley.events.fixture.Uncaught;
 import dev.parley.events.sync.EventSemaphore;
+import dev.parley.events.sync.IVar;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.host.TestHost;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -230,5 +232,48 @@ class OwnerTest {
             });
             assertThat(thrown).isSameAs(first).hasNoSuppressedExceptions();
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reports it", "joins it in a race", "deals with it"})
+    void aSiblingHasHeardOnlyIfItsOwnCancellationLetsItAct(String sibling) {
+        TestHost.explore(20, () -> {
+            Throwable thrown = catchThrowable(() -> {
+                try (Scope scope = Scope.open()) {
+                    Task<Object> bad =
+                            scope.spawn("bad", Event.timeout(ofSeconds(1)).wrap(unit -> raise(failure))::sync);
+                    Callable<Object> watcher = switch (sibling) {
+                        case "reports it" -> bad.doneEvent().then(outcome -> channel.sendEvent(1))::sync;
+                        case "joins it in a race" -> () -> Task.race(bad::join);
+                        default -> bad.doneEvent()::sync;
+                    };
+                    scope.spawn("sibling", watcher);
+                    channel.receiveEvent().sync(ofHours(1));
+                }
+            });
+            assertThat(thrown).isSameAs(sibling.equals("deals with it") ? null : failure);
+        });
+    }
+
+    @Test
+    void aTaskThatMetAClosedChannelDoesNotPassForTheEndOfTheOwners() {
+        Channel<Integer> closed = Channel.rendezvous();
+        closed.close();
+        try (Scope scope = Scope.open()) {
+            scope.run("careless", () -> closed.send(1));
+            assertThatThrownBy(() -> channel.forEach(value -> {})).hasCauseInstanceOf(ChannelClosedException.class);
+        }
+    }
+
+    @Test
+    void aFailureThatReachesTheOwnerByAnotherWayDoesNotSuppressItself() {
+        IVar<Integer> result = new IVar<>();
+        assertThatThrownBy(() -> {
+                    try (Scope scope = Scope.open()) {
+                        scope.spawn("bad", () -> result.fail(failure) ? raise(failure) : null);
+                        result.read();
+                    }
+                })
+                .isSameAs(failure);
     }
 }

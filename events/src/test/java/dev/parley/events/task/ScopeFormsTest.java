@@ -1,6 +1,7 @@
 package dev.parley.events.task;
 
 import static dev.parley.events.fixture.Conditions.assertCollected;
+import static dev.parley.events.fixture.Conditions.awaitAsleep;
 import static dev.parley.events.fixture.Running.platform;
 import static dev.parley.events.fixture.Running.virtual;
 import static dev.parley.events.fixture.Throwing.raise;
@@ -30,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -244,5 +246,26 @@ class ScopeFormsTest {
             assertThatThrownBy(() -> Task.timeout(ofHours(1), () -> raise(failure)))
                     .isInstanceOf(CannotSuspendException.class);
         }
+    }
+
+    @Test
+    void aCancelEndsAWaitThatAFailureHasSparedSoFar() throws Exception {
+        Channel<Integer> data = Channel.rendezvous();
+        CompletableFuture<Thread> watcher = new CompletableFuture<>();
+        CompletableFuture<Boolean> met = new CompletableFuture<>();
+        try (Scope scope = Scope.open()) {
+            Manager<Integer> manager = counter(1).start(scope);
+            scope.run("watcher", () -> {
+                watcher.complete(Thread.currentThread());
+                Event.select(manager.doneEvent(), data.receiveEvent());
+            });
+            awaitAsleep(watcher.get());
+            requests.closedEvent()
+                    .onCommit(unit -> scope.cancel())
+                    .onCommit(unit -> met.complete(data.trySend(1)))
+                    .syncAsync();
+            assertThatThrownBy(() -> manager.call(requests)).isSameAs(failure);
+        }
+        assertThat(met).isCompletedWithValue(false);
     }
 }

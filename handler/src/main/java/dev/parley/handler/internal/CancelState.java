@@ -38,8 +38,21 @@ public final class CancelState implements Cancellation.Target {
 
     private boolean told;
 
+    /** The task that the thread is running. Confined to the thread. */
+    private Cancellation.@Nullable Target task;
+
     CancelState(ThreadRecord record) {
         this.record = record;
+    }
+
+    /** Gives the task that the calling thread is running, if any. */
+    public Cancellation.@Nullable Target task() {
+        return task;
+    }
+
+    /** Notes the task that the calling thread runs from now on. */
+    public void runs(Cancellation.@Nullable Target next) {
+        task = next;
     }
 
     /** Lets a cancellation end a wait. If there has been one, it returns false, and the caller must end the wait. */

@@ -75,9 +75,9 @@ public final class Cancellation {
         }
     }
 
-    /** Tells whether all that lies beneath its targets is marked. */
-    public boolean isWhole() {
-        return whole;
+    /** Tells whether a later cancellation has nothing to add beneath a target that this one has marked. */
+    public boolean covers(Cancellation later) {
+        return whole && (spared == null || later.spared != null);
     }
 
     /** Waits, in a task that has found its mark, until the others have theirs. The caller holds no lock. */

@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which a failure reaches somebody. */
@@ -26,7 +27,7 @@ public final class Failures {
         if (first == null) {
             return next;
         }
-        if (!partsOf(next).contains(first)) {
+        if (!holds(next, first)) {
             first.addSuppressed(next);
         } else if (!isOnlyWrapping(next, first)) {
             first.addSuppressed(new Echo(next, first));
@@ -34,19 +35,25 @@ public final class Failures {
         return first;
     }
 
-    /** Gives a failure with all its causes and all that they suppress, as a set that compares by identity. */
-    public static Set<Throwable> partsOf(Throwable failure) {
-        Set<Throwable> parts = Collections.newSetFromMap(new IdentityHashMap<>(4));
+    /** Tells whether a failure is another, or has it among its causes and all that they suppress. */
+    public static boolean holds(Throwable failure, Throwable part) {
+        return findPart(failure, each -> each == part) != null;
+    }
+
+    /** Finds the nearest of a failure's parts, itself included, that passes a test. */
+    public static @Nullable Throwable findPart(Throwable failure, Predicate<Throwable> test) {
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
         ArrayDeque<Throwable> unseen = new ArrayDeque<>(List.of(failure));
-        for (Throwable part = unseen.poll(); part != null; part = unseen.poll()) {
-            if (parts.add(part)) {
-                Collections.addAll(unseen, part.getSuppressed());
+        Throwable part = unseen.poll();
+        for (; part != null && !test.test(part); part = unseen.poll()) {
+            if (seen.add(part)) {
                 if (part.getCause() != null) {
                     unseen.add(part.getCause());
                 }
+                Collections.addAll(unseen, part.getSuppressed());
             }
         }
-        return parts;
+        return part;
     }
 
     /** Hands the uncaught-exception handler a failure that has nobody to be thrown at. */
@@ -90,11 +97,11 @@ public final class Failures {
             super(later.toString());
             setStackTrace(later.getStackTrace());
             Throwable cause = later.getCause();
-            if (cause != null && !partsOf(cause).contains(earlier)) {
+            if (cause != null && !holds(cause, earlier)) {
                 initCause(cause);
             }
             Arrays.stream(later.getSuppressed())
-                    .filter(suppressed -> !partsOf(suppressed).contains(earlier))
+                    .filter(suppressed -> !holds(suppressed, earlier))
                     .forEach(this::addSuppressed);
         }
 

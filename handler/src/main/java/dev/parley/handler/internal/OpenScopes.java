@@ -42,12 +42,11 @@ public final class OpenScopes {
         /** Tells whether it has a failure that nobody has heard, and that should end this wait. */
         boolean hasFailureFor(Wait wait);
 
-        /** Gives that failure, which is about to be thrown at the owner. */
-        Throwable takeFailure();
+        /** Gives what to throw at the owner for that failure. An error is thrown from here. */
+        RuntimeException takeFailure();
 
-        /** Gives a failure that is the likely reason why a channel was closed, or failed with this cause. */
-        @Nullable
-        Throwable takeReasonFor(@Nullable Throwable cause);
+        /** Throws a failure that is the likely reason why a channel was closed, or failed with this cause. */
+        void throwReasonFor(@Nullable Throwable cause);
 
         /** Is told that a failure, of this scope or not, has reached the owner. */
         void ownerHeard(Throwable failure);
@@ -100,17 +99,13 @@ public final class OpenScopes {
     /** Is called by the owner as it meets a channel that was closed, or failed with this cause. Throws the reason. */
     public void throwReasonFor(@Nullable Throwable cause) {
         for (Member scope : anyFailed ? failedInReach() : List.<Member>of()) {
-            Throwable reason = scope.takeReasonFor(cause);
-            if (reason != null) {
-                throw Failures.unchecked(heard(reason));
-            }
+            scope.throwReasonFor(cause);
         }
     }
 
     /** Tells the scopes that a failure has reached the owner, so that none throws it again as it closes. */
-    public synchronized Throwable heard(Throwable failure) {
+    public synchronized void heard(Throwable failure) {
         open.keySet().forEach(scope -> scope.ownerHeard(failure));
-        return failure;
     }
 
     /** Notes the owner's wait, or that it has none, and gives what was noted before. */
@@ -127,7 +122,7 @@ public final class OpenScopes {
     RuntimeException takeAlert() {
         Member scope = alerting;
         alerting = null;
-        return Failures.unchecked(heard(scope.takeFailure()));
+        return scope.takeFailure();
     }
 
     /** A scope that was opened inside a shield is out of reach. */

@@ -22,6 +22,24 @@ public final class Recovery {
 
     private Recovery() {}
 
+    /** Loads what a recovery needs. Merely naming a class for the first time takes heap and stack. */
+    static void prepare() {
+        load(OutOfMemoryError.class, StackOverflowError.class, InternalError.class, LockSupport.class, System.class);
+        load(Failures.class, Stops.class, UnheardFailure.class, SharedTimer.class, Workers.class, Workers.Job.class);
+        load(SharedThreads.class, StackRoom.class);
+    }
+
+    /** Initialises classes now. One that fails to, for lack of heap or stack, can never be used. */
+    public static void load(Class<?>... types) {
+        for (Class<?> type : types) {
+            try {
+                Class.forName(type.getName(), true, type.getClassLoader());
+            } catch (ClassNotFoundException impossible) {
+                throw new AssertionError(impossible);
+            }
+        }
+    }
+
     /** Tells whether a failure comes from a lack of heap or stack, and so may not come again. */
     public static boolean isPassing(Throwable failure) {
         return isOutOfMemory(failure) || unwrapped(failure) instanceof StackOverflowError;
@@ -32,12 +50,10 @@ public final class Recovery {
         return unwrapped(failure) instanceof OutOfMemoryError;
     }
 
-    /** Gives the heap a moment to clear. */
+    /** Gives the heap a moment to clear. A virtual thread goes straight on: the JDK may lose one that sleeps now. */
     public static void pause() {
-        try {
+        if (!Thread.currentThread().isVirtual()) {
             LockSupport.parkNanos(PAUSE_MILLIS * 1_000_000);
-        } catch (OutOfMemoryError ignored) {
-            // A virtual thread needs memory to sleep. The collection that failed was a pause too.
         }
     }
 
@@ -66,6 +82,15 @@ public final class Recovery {
         }
     }
 
+    /** Runs a wake-up. One that throws for lack of heap or stack must be fit to run again. */
+    public static void runOrRetry(Runnable work) {
+        try {
+            work.run();
+        } catch (OutOfMemoryError | StackOverflowError passing) {
+            retry(work);
+        }
+    }
+
     /** Tells the timer of any work that it could not be told of before. */
     static void resume() {
         if (count > 0) {
@@ -80,7 +105,8 @@ public final class Recovery {
     @SuppressWarnings({"NonAtomicVolatileUpdate", "NullAway"}) // The slots below the count are full.
     private static synchronized boolean retryAll() {
         while (count > 0) {
-            Workers.execute(pending[count - 1]);
+            Runnable work = pending[count - 1];
+            Workers.execute(() -> runOrRetry(work));
             pending[--count] = null;
         }
         return false;

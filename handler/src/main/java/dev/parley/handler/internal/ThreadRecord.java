@@ -26,9 +26,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     private static final int MISSES_PER_RETURN = 16;
 
     static {
-        // Now, because a class that is first needed on a full heap or stack may fail to load for good.
-        Recovery.resume();
-        Workers.load();
+        Recovery.prepare();
     }
 
     private final @Nullable Coroutine coroutine;
@@ -151,7 +149,7 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
     /** Gives the queue of threadless turns that this thread runs. */
     public Trampoline trampoline() {
         if (trampoline == null) {
-            trampoline = new Trampoline();
+            trampoline = new Trampoline(this);
         }
         return trampoline;
     }

@@ -1,6 +1,7 @@
 package dev.parley.handler.internal;
 
 import dev.parley.handler.Environment;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Trampoline {
     private static final int BUDGET = 256;
+
+    /** Is kept alive by a running turn, since a platform thread holds it only weakly. */
+    private final ThreadRecord owner;
 
     private @Nullable Turn running;
     private @Nullable Turn first;
@@ -53,6 +57,10 @@ public final class Trampoline {
         public final void run() {
             ThreadRecord.current().trampoline().run(this);
         }
+    }
+
+    Trampoline(ThreadRecord owner) {
+        this.owner = owner;
     }
 
     /** Takes the turn now, even inside another. What it makes ready still waits its turn. */
@@ -99,6 +107,7 @@ public final class Trampoline {
                 take(next, budget > 0);
             } finally {
                 running = null;
+                Reference.reachabilityFence(owner);
             }
         }
     }

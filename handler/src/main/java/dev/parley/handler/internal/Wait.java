@@ -127,11 +127,7 @@ public class Wait implements WaitingPolicy.Probe {
     public final void wake() {
         Runnable watcher = (state & WATCHED) != 0 ? waker : null;
         if (watcher != null) {
-            try {
-                watcher.run();
-            } catch (OutOfMemoryError | StackOverflowError passing) {
-                Recovery.retry(watcher);
-            }
+            Recovery.runOrRetry(watcher);
         }
     }
 

@@ -8,28 +8,32 @@ import org.jspecify.annotations.Nullable;
  * sweeper, and the turns that a borrowed thread has no budget left for.
  *
  * <p>Invariants: the class's monitor guards the static fields. Each queued job has a worker on its way to it, or else
- * the timer is looking at the queue. There are as many workers as cores, and twice as many whenever the queue has not
- * moved between two looks, so no job stays behind slow ones.
+ * the timer is looking at the queue. There are as many workers as cores, and twice as many whenever a job has stood
+ * behind slow ones from one look to the next.
  */
 final class Workers {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final long LOOK_MILLIS = 5;
+
+    /** With so many jobs for each worker between two looks, a backlog is only long, and more workers would not help. */
+    private static final int BRISK = 20;
+
+    /** Nor do they help once jobs that compute have filled the cores. */
+    private static final int MOST_WHILE_MOVING = 256;
+
     private static final Runnable LOOP = Workers::loop;
     private static final Chore GROWTH = new Chore(LOOK_MILLIS, Workers::growIfStuck);
 
     private static @Nullable Job first;
     private static @Nullable Job last;
-    private static @Nullable Job firstAtLastLook;
+
     private static int queued;
+    private static int queuedAtLastLook;
+    private static int takenSinceLook;
     private static int idle;
     private static int workers;
 
     private Workers() {}
-
-    /** Makes sure that this class is loaded. It starts no thread. */
-    static void load() {
-        new Job(LOOP).tryCancel();
-    }
 
     /** Has a worker run the action. If this throws, the action will not run. */
     static void execute(Runnable action) {
@@ -70,11 +74,14 @@ final class Workers {
     }
 
     private static synchronized boolean growIfStuck() {
-        int more = first != firstAtLastLook ? 0 : Math.min(queued, Math.max(1, workers));
+        boolean slow = takenSinceLook < Math.min(queuedAtLastLook, BRISK * workers) && workers < MOST_WHILE_MOVING;
+        boolean stuck = takenSinceLook == 0 && queuedAtLastLook > 0;
+        int more = slow || stuck ? Math.min(queued, Math.max(1, workers)) : 0;
         while (more > 0 && tryStart()) {
             more--;
         }
-        firstAtLastLook = first;
+        queuedAtLastLook = queued;
+        takenSinceLook = 0;
         return first != null;
     }
 
@@ -108,6 +115,7 @@ final class Workers {
         job.behind = null;
         last = first == null ? null : last;
         queued--;
+        takenSinceLook++;
         return job;
     }
 
