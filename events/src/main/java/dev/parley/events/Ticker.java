@@ -24,7 +24,7 @@ public final class Ticker {
     private final long period;
     private final Ticks ticks = new Ticks();
     private final SequencedSet<Offer<Long>> waiting = new LinkedHashSet<>();
-    private final Runnable serveWaiting = () -> serve(null);
+    private final Runnable serveWaiting = this::serveWaiting;
     private @Nullable Cancel timer;
 
     /** The number of the last tick that was delivered. It may be read without the monitor. */
@@ -69,6 +69,10 @@ public final class Ticker {
 
     private long nanosLeft() {
         return Math.max(0, period - (elapsed() - delivered * period));
+    }
+
+    private void serveWaiting() {
+        serve(null);
     }
 
     /** Queues the newcomer, if there is one, gives out the tick that is due, and sets the timer for the next. */

@@ -30,7 +30,7 @@ public interface Environment {
      * Sets a timer, which never fires early.
      *
      * @param delayNanos how long from now
-     * @param action what to run; it is short and does not wait
+     * @param action what to run; under a host it is short and does not wait
      * @return what removes the timer
      */
     Cancel schedule(long delayNanos, Runnable action);

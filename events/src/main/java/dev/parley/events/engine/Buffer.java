@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 public final class Buffer {
     private static final int MAX_CAPACITY = 1 << 30;
 
-    private static final int FIRST_SIZE = 16;
+    /** A ring starts no larger than this, and doubles as it fills. */
+    private static final int FIRST_SIZE = 64;
+
+    private static final int FIRST_SIZE_IF_UNBOUNDED = 8;
     private static final int LONGEST_STAY_AWAY = 8;
 
     /** A waiter lets its partner run for at most so many values, and so many times as many as it last took. */
@@ -44,7 +47,7 @@ public final class Buffer {
 
     private Buffer(int capacity, boolean dropsOldest, @Nullable Consumer<Object> onDrop) {
         this.capacity = Math.min(capacity, MAX_CAPACITY);
-        this.resting = new Object[Math.min(capacity, FIRST_SIZE)];
+        this.resting = new Object[capacity >= MAX_CAPACITY ? FIRST_SIZE_IF_UNBOUNDED : Math.min(capacity, FIRST_SIZE)];
         this.dropsOldest = dropsOldest;
         this.onDrop = onDrop;
         this.slots = resting;
@@ -116,13 +119,17 @@ public final class Buffer {
     /** Grows if the next put needs it. This comes before the claim, so that running out of memory loses nothing. */
     void reserve() {
         if (count == slots.length && count < capacity) {
-            @Nullable Object[] grown = new Object[(int) Math.min(2L * count, capacity)];
-            System.arraycopy(slots, head, grown, 0, count - head);
-            System.arraycopy(slots, 0, grown, count - head, head);
-            slots = grown;
-            head = 0;
-            Arrays.fill(resting, null);
+            grow();
         }
+    }
+
+    private void grow() {
+        @Nullable Object[] grown = new Object[(int) Math.min(2L * count, capacity)];
+        System.arraycopy(slots, head, grown, 0, count - head);
+        System.arraycopy(slots, 0, grown, count - head, head);
+        slots = grown;
+        head = 0;
+        Arrays.fill(resting, null);
     }
 
     /** Adds a value, and gives what the send yields. */

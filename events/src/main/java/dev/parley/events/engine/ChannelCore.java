@@ -8,6 +8,7 @@ import dev.parley.handler.internal.StackRoom;
 import dev.parley.handler.internal.ThreadRecord;
 import dev.parley.handler.internal.Wait.Meeting;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Lock order: a channel, then an event set, then the words of syncs. No two channels are ever locked at once.
  */
 abstract class ChannelCore extends Hatches {
-    private static final Predicate<Primitive<?>> NONE = event -> false;
 
     /** After a collision, staying away for so many spins lets the other side fill or drain the buffer in one run. */
     private final byte stayAway;
@@ -58,26 +58,29 @@ abstract class ChannelCore extends Hatches {
     }
 
     /**
-     * Does a plain send of the item, or a receive if that is null.
+     * Does a plain send of the item, or a receive if that is null, if there is nobody to claim or to tell and nothing to
+     * check about the caller. That is most of them, so this is kept apart, and small.
      *
-     * @return its result; or else the stay or the branch to wait on, or null if it may not wait
+     * @return its result, or else the stay or the branch to wait on; or null, having done nothing
      */
-    final @Nullable Object exchange(@Nullable Object item, boolean mayWait) {
+    final @Nullable Object exchangeAlone(@Nullable Object item, boolean mayWait) {
         boolean sending = item != null;
-        // Kept apart, and small, because most operations find nobody to claim or to tell.
-        if (hasNobodyToWake(sending)) {
-            lock(stayAway);
-            try {
-                if (hasNobodyToWake(sending)) {
-                    if (!readyAlone(sending)) {
-                        return mayWait ? standBy(item) : null;
-                    }
-                    return mayWait && ThreadRecord.isCallerMarked() ? interrupted(item) : proceedAlone(item, null);
-                }
-            } finally {
-                unlock();
-            }
+        if (!hasNobodyToWake(sending)) {
+            return null;
         }
+        lock(stayAway);
+        try {
+            if (!hasNobodyToWake(sending) || !ThreadRecord.isCallerKnownPlain()) {
+                return null;
+            }
+            return readyAlone(sending) ? proceedAlone(item, null) : mayWait ? standBy(item) : null;
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Does any plain send or receive. It gives null if it may not wait and would have to. */
+    final @Nullable Object exchange(@Nullable Object item, boolean mayWait) {
         StackRoom.require();
         return exchange(item, null, mayWait ? 1 : 0);
     }
@@ -115,10 +118,10 @@ abstract class ChannelCore extends Hatches {
                 result = trade(item, partner);
             }
             if (batch != null && result != null && !(result instanceof Failure)) {
-                further = gather(batch.values, result, most);
+                further = gather(batch, result, most);
                 result = batch;
             }
-            drained = watchers != null && hasEnded(true) ? claimWatchers(NONE, null) : null;
+            drained = watchers != null && hasEnded(true) ? claimWatchers(null, null) : null;
         } finally {
             unlock();
         }
@@ -320,13 +323,14 @@ abstract class ChannelCore extends Hatches {
         return item != null ? Unit.UNIT : received;
     }
 
-    private @Nullable Branch claimWatchers(Predicate<Primitive<?>> ended, @Nullable Branch soFar) {
+    private @Nullable Branch claimWatchers(@Nullable Predicate<Primitive<?>> ended, @Nullable Branch soFar) {
         Branch claimed = soFar;
         for (Branch watcher = watchers; watcher != null; ) {
             Branch behind = watcher.behind(watchers);
             if (hasEnded(Boolean.TRUE.equals(watcher.item))) {
                 watchers = Branch.remove(watchers, watcher);
-                claimed = watcher.prefers(ended) ? claimed : Claimed.claim(claimed, watcher, Unit.UNIT);
+                claimed =
+                        ended != null && watcher.prefers(ended) ? claimed : Claimed.claim(claimed, watcher, Unit.UNIT);
             }
             watcher = behind;
         }
@@ -349,10 +353,11 @@ abstract class ChannelCore extends Hatches {
     }
 
     /** Fills a batch, and gives the senders that have yet to be woken. */
-    private @Nullable Branch gather(ArrayList<Object> values, Object first, int most) {
+    private @Nullable Branch gather(Batch batch, Object first, int most) {
+        List<Object> values = batch.values;
         Branch claimed = null;
         values.add(first);
-        while (values.size() < most && makeRoom(values)) {
+        while (values.size() < most && makeRoom(batch)) {
             Branch sender = meetPartner(null, null);
             if (sender != null) {
                 claimed = Claimed.add(claimed, sender);
@@ -367,9 +372,9 @@ abstract class ChannelCore extends Hatches {
     }
 
     /** Comes before a value is taken, so that a full heap only makes the batch shorter. */
-    private boolean makeRoom(ArrayList<Object> values) {
+    private boolean makeRoom(Batch batch) {
         try {
-            values.ensureCapacity(values.size() + (senders != null || readyAlone(false) ? 1 : 0));
+            batch.values.ensureCapacity(batch.values.size() + (senders != null || readyAlone(false) ? 1 : 0));
             return true;
         } catch (OutOfMemoryError passing) {
             return false;
@@ -379,7 +384,6 @@ abstract class ChannelCore extends Hatches {
     /** Gives a plain operation its place to wait: the hatch, if it will spin and is first in line at a rendezvous. */
     private Object standBy(@Nullable Object item) {
         boolean sending = item != null;
-        StackRoom.require();
         ThreadRecord record = ThreadRecord.current();
         if (buffer != null) {
             return enqueuePlain(record, item, buffer.newWait(this, sending));
@@ -397,6 +401,7 @@ abstract class ChannelCore extends Hatches {
     }
 
     private Branch enqueuePlain(ThreadRecord record, @Nullable Object item, PlainWait wait) {
+        StackRoom.require();
         if (record.cancelState().enter(wait)) {
             return enqueue(item, wait);
         }

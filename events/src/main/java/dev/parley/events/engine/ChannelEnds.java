@@ -1,6 +1,5 @@
 package dev.parley.events.engine;
 
-import static dev.parley.events.engine.Failure.valueOf;
 import static dev.parley.handler.internal.Checks.notNull;
 
 import dev.parley.events.Channel;
@@ -37,7 +36,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     public boolean trySend(T value) {
         Object result = attempt(notNull(value, "trySend", "value"));
         if (result != null) {
-            sent(valueOf(result, false));
+            sent(Failure.valueOf(result, false));
         }
         return result != null;
     }
@@ -56,7 +55,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     @Override
     public Option<T> tryReceive() {
         Object result = attempt(null);
-        return result == null ? Option.none() : Option.some((T) valueOf(result, false));
+        return result == null ? Option.none() : Option.some((T) Failure.valueOf(result, false));
     }
 
     @Override
@@ -96,13 +95,16 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
     /** Sends or receives, waiting interruptibly. If the time runs out it gives {@link BlockingSync#NOTHING}. */
     @SuppressWarnings("NullAway") // An operation that may wait always has a result.
     Object perform(@Nullable Object item, long nanos) throws InterruptedException {
-        if (!ThreadRecord.isCallerPlain()) {
-            ThreadRecord.current().checkpoint(() -> operation(item != null), true);
+        Object result = exchangeAlone(item, true);
+        if (result == null) {
+            if (!ThreadRecord.isCallerPlain()) {
+                ThreadRecord.current().checkpoint(() -> operation(item != null), true);
+            }
+            result = exchange(item, true);
         }
-        Object result = exchange(item, true);
         return result instanceof Stay || result instanceof PlainWait
                 ? await(result, item, nanos)
-                : valueOf(result, true);
+                : Failure.valueOf(result, true);
     }
 
     /** Kept apart, so that the compiler inlines an operation that need not wait into its caller. */
@@ -118,7 +120,7 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
             }
         }
         if (!(result instanceof PlainWait wait)) {
-            return valueOf(result, true);
+            return Failure.valueOf(result, true);
         }
         try {
             record.await(wait, true, nanos);
@@ -132,10 +134,14 @@ public final class ChannelEnds<T> extends ChannelCore implements Channel<T> {
                 withdraw(item != null, wait);
             }
         }
-        return wait.isResumed() ? valueOf(wait.value, true) : BlockingSync.NOTHING;
+        return wait.isResumed() ? Failure.valueOf(wait.value, true) : BlockingSync.NOTHING;
     }
 
     private @Nullable Object attempt(@Nullable Object item) {
+        Object result = mayBeReady(item != null) ? exchangeAlone(item, false) : null;
+        if (result != null) {
+            return result;
+        }
         if (!ThreadRecord.isCallerPlain()) {
             ThreadRecord.current().announce(() -> "try to " + operation(item != null));
         }

@@ -4,7 +4,6 @@ import dev.parley.handler.internal.Failures;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScopeFailures {
     private final List<Entry> inOrder = new ArrayList<>();
-    private final Map<Throwable, Entry> entries = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Throwable, Entry> entries = new IdentityHashMap<>(2);
 
     /** The last failure to reach the owner, which may be on its way through the block that closes the scope. */
     private @Nullable Throwable lastWithOwner;

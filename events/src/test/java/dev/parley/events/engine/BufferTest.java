@@ -27,7 +27,7 @@ class BufferTest {
     @Test
     void aBoundedRingGrowsWithUseUpToItsCapacity() throws Exception {
         Buffer buffer = Buffer.dropping(true, 1_000, dropped -> {});
-        assertThat(slots(buffer)).hasSize(16);
+        assertThat(slots(buffer)).hasSize(64);
         fillAndDrain(buffer, 1_001);
         assertThat(slots(buffer)).hasSize(1_000);
     }

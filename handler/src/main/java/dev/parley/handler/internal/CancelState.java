@@ -38,7 +38,7 @@ public final class CancelState implements Cancellation.Target {
 
     private boolean told;
 
-    /** The task that the thread is running. Confined to the thread. */
+    /** The task that the thread is running; any other thread cannot be cancelled. Confined to the thread. */
     private Cancellation.@Nullable Target task;
 
     CancelState(ThreadRecord record) {
@@ -57,7 +57,7 @@ public final class CancelState implements Cancellation.Target {
 
     /** Lets a cancellation end a wait. If there has been one, it returns false, and the caller must end the wait. */
     public boolean enter(Wait wait) {
-        if (record.threadless()) {
+        if (task == null || record.threadless()) {
             return true;
         }
         Wait outer = current;

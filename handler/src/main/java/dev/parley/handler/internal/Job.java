@@ -26,6 +26,7 @@ public final class Job {
             @Override
             public void run() {
                 queue.roster.reap();
+                record.cancelState().runs(record.cancelState());
                 perform(body);
                 queue.finish(Job.this);
             }

@@ -229,13 +229,15 @@ public final class SharedSelector {
     /** Returns true if nobody has used the selector since the last look, and nobody can from now on. */
     private boolean retireIfIdle() {
         synchronized (SharedSelector.class) {
-            synchronized (this) {
-                boolean idle = !used && users == 0 && watches.isEmpty() && due.isEmpty();
-                instance = idle ? null : this;
-                used = false;
-                return idle;
-            }
+            boolean idle = !used && users == 0 && watchesNothing();
+            instance = idle ? null : this;
+            used = false;
+            return idle;
         }
+    }
+
+    private synchronized boolean watchesNothing() {
+        return watches.isEmpty();
     }
 
     private synchronized void takeDue() {

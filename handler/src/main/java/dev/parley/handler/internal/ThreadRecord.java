@@ -81,13 +81,15 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
         return (PlainThreads.has(caller) || current().joinPlainThreads()) && !caller.isInterrupted();
     }
 
+    /** Does the same with no lookup, and so may say no of a plain thread. It may be asked under a lock. */
+    public static boolean isCallerKnownPlain() {
+        Thread caller = Thread.currentThread();
+        return PlainThreads.has(caller) && !caller.isInterrupted();
+    }
+
     /** Tells quickly whether a cancellation has reached the caller. It may be asked under a lock. */
     public static boolean isCallerMarked() {
-        if (PlainThreads.has(Thread.currentThread())) {
-            return false;
-        }
-        ThreadRecord record = current();
-        return record.cancelState.isMarked() && !record.threadless();
+        return !PlainThreads.has(Thread.currentThread()) && current().isMarked();
     }
 
     /** Makes the record of a new coroutine, which inherits the installation and the sources. */
@@ -371,6 +373,10 @@ public final class ThreadRecord extends DefaultHandler implements Strand {
             block(wait, null, Wait.FOREVER, family);
         }
         return false;
+    }
+
+    private boolean isMarked() {
+        return cancelState.isMarked() && !threadless();
     }
 
     private boolean isPlain() {

@@ -3,6 +3,7 @@ package dev.parley.examples.tutorial;
 import dev.parley.events.Channel;
 import dev.parley.events.Event;
 import dev.parley.events.task.Manager;
+import dev.parley.events.task.Scope;
 import java.time.Duration;
 
 /** A manager whose state decides what it offers. */
@@ -13,7 +14,8 @@ public final class Account {
         Channel<Integer> deposits = Channel.rendezvous();
         Channel<Integer> payouts = Channel.rendezvous();
 
-        try (Manager<Integer> account = Manager.start("account", 0, total -> step(total, deposits, payouts))) {
+        try (Scope scope = Scope.open()) {
+            Manager.of("account", 0, total -> step(total, deposits, payouts)).start(scope);
             deposits.send(5);
             deposits.send(7);
             System.out.println(payouts.receive());

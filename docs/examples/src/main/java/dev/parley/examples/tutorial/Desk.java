@@ -4,6 +4,7 @@ import dev.parley.events.Channel;
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
 import dev.parley.events.task.Manager;
+import dev.parley.events.task.Scope;
 import io.vavr.collection.List;
 import java.time.Duration;
 
@@ -40,7 +41,8 @@ public final class Desk {
 
     public static void main(String[] args) throws InterruptedException {
         Desk desk = new Desk();
-        try (Manager<List<String>> clerk = Manager.start("desk", List.of("brass key"), desk::step)) {
+        try (Scope scope = Scope.open()) {
+            Manager.of("desk", List.of("brass key"), desk::step).start(scope);
             String key = desk.borrowEvent().sync();
             System.out.println("first:  " + key);
             System.out.println("second: " + desk.borrowEvent().sync(Duration.ofMillis(50)));
