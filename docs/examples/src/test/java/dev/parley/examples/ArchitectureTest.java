@@ -109,6 +109,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(EVENTS, LIMIT)
+                .and()
+                // It is a future, and blocks only for a user who calls get or join on it.
+                .doNotHaveSimpleName("SyncFuture")
                 .should()
                 .accessTargetWhere(forbidden)
                 .check(CLASSES);

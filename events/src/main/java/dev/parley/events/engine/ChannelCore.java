@@ -19,11 +19,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Live senders wait only if the buffer is full, and live receivers only if it is empty. Both kinds wait only if
- *       they belong to one sync. None is queued on a closed channel. Watchers wait only until
- *       it is closed, or drained too.
+ *       they belong to one sync. None is queued on a closed channel. Watchers wait only until it is closed, or drained too.
  *   <li>A value moves only together with a successful claim of each branch concerned, under the lock. Waiters are
- *       woken after unlocking.  A plain operation that need not wait has no branch, and looks for its cancellation
- *       under the lock instead.
+ *       woken after unlocking. A plain operation that need not wait has no branch, and looks for its cancellation under the lock instead.
  *   <li>A hatch is the head of its side's queue. Nobody serves it once the channel is closed; its occupant finds
  *       that out on leaving.
  *   <li>A waiter whose sync has gone another way is removed by whoever comes first, a partner or its owner.

@@ -2,12 +2,15 @@ package dev.parley.events.engine;
 
 import static dev.parley.handler.internal.Checks.notNull;
 
+import dev.parley.handler.internal.SystemEnvironment;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +26,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Those stages only pass a completion on.
 final class Origin {
+    private static final long GRACE_NANOS = 500_000_000;
+
     private final @Nullable SyncFuture<?> parent;
 
-    /** Written before the future is handed out. */
-    private @Nullable Handoff handoff;
+    /** The work that was last given to an executor. Running it again does nothing. */
+    private volatile @Nullable Runnable handedOff;
 
     /** Cleared once it is withdrawn. */
     volatile @Nullable AsyncSync sync;
@@ -61,11 +66,26 @@ final class Origin {
         }
     }
 
-    /** Gives the executor to use in place of the user's. */
+    /**
+     * Gives an executor that sees to it that work which holds a value runs. If the user's refuses it, it runs in the caller.
+     * That may also drop it unseen, so a completion waits only so long for it to begin, and then has a worker run it.
+     */
     Executor on(Executor executor) {
-        Handoff sure = new Handoff(notNull(executor, "An async stage", "executor"));
-        handoff = sure;
-        return work -> (hasNoValue() ? executor : sure).execute(work);
+        notNull(executor, "An async stage", "executor");
+        return work -> {
+            AtomicReference<@Nullable Runnable> queued = new AtomicReference<>(work);
+            Runnable once = () -> Optional.ofNullable(queued.getAndSet(null)).ifPresent(Runnable::run);
+            handedOff = once;
+            changed();
+            try {
+                executor.execute(once);
+            } catch (Throwable refused) {
+                if (parent != null && parent.isCompletedExceptionally()) {
+                    throw refused;
+                }
+                once.run();
+            }
+        };
     }
 
     /** Notes the second future. */
@@ -104,25 +124,22 @@ final class Origin {
         CompletableFuture<?> next = nextChange();
         CompletableFuture<?> other = second;
         AsyncSync waiting = sync;
+        Runnable queued = handedOff;
         boolean awaitsOther = other != null && !other.isDone();
         if (own.isDone() || (awaitsOther && other instanceof SyncFuture<?>)) {
             return own.isDone() ? own : (SyncFuture<?>) other;
         }
-        if (awaitsOther || (parent == null ? waiting == null : hasNoValue())) {
+        if (awaitsOther || (parent == null ? waiting == null : parent.isCompletedExceptionally())) {
             completion.run();
             return null;
         }
         next.thenRun(lookAgain);
         if (waiting != null && waiting.withdraw()) {
             completion.run();
-        } else if (handoff != null) {
-            handoff.hurry();
+        } else if (queued != null) {
+            SystemEnvironment.INSTANCE.schedule(GRACE_NANOS, queued);
         }
         return null;
-    }
-
-    private boolean hasNoValue() {
-        return parent != null && parent.isCompletedExceptionally();
     }
 
     private synchronized CompletableFuture<?> nextChange() {

@@ -2,11 +2,15 @@ package dev.parley.events.engine;
 
 import static dev.parley.handler.internal.Checks.notNull;
 
-import dev.parley.handler.internal.TurnFuture;
+import dev.parley.handler.CannotSuspendException;
+import dev.parley.handler.Suspension;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings({"FutureReturnValueIgnored", "NullAway"
 }) // Those stages only pass a completion on, which may be null.
-final class SyncFuture<T> extends TurnFuture<T> {
+final class SyncFuture<T> extends CompletableFuture<T> {
     /** Written before the future is handed out, and cleared once it is done. */
     volatile @Nullable Origin origin;
 
@@ -60,7 +64,7 @@ final class SyncFuture<T> extends TurnFuture<T> {
         return worked.get();
     }
 
-    private <U> CompletableFuture<U> stage(Function<Origin, CompletableFuture<U>> derive) {
+    private <U> SyncFuture<U> stage(Function<Origin, CompletableFuture<U>> derive) {
         Origin from = new Origin(this);
         SyncFuture<U> derived = (SyncFuture<U>) derive.apply(from);
         if (!derived.isDone()) {
@@ -81,6 +85,33 @@ final class SyncFuture<T> extends TurnFuture<T> {
                 .handle((value, failure) ->
                         failure == null ? first.complete(value) : first.completeExceptionally(failure));
         return first;
+    }
+
+    /** The turn that would complete this future may be queued behind the caller's. */
+    private void refuseToBlockTurn(String operation) {
+        if (!isDone() && Suspension.threadless()) {
+            throw new CannotSuspendException(
+                    operation + " on the future of an async sync",
+                    "this code runs for an async sync or inline manager, on a borrowed thread");
+        }
+    }
+
+    @Override
+    public T join() {
+        refuseToBlockTurn("join");
+        return super.join();
+    }
+
+    @Override
+    public T get() throws InterruptedException, ExecutionException {
+        refuseToBlockTurn("get");
+        return super.get();
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        refuseToBlockTurn("get");
+        return super.get(timeout, unit);
     }
 
     @Override
