@@ -5,6 +5,6 @@ module dev.parley.handler {
 
     exports dev.parley.handler;
     exports dev.parley.handler.host;
-    exports dev.parley.handler.internal to
+    exports dev.parley.handler.internal.wait to
             dev.parley.events;
 }

@@ -1,9 +1,9 @@
 package dev.parley.events;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
-import dev.parley.events.engine.Buffer;
-import dev.parley.events.engine.ChannelEnds;
+import dev.parley.events.internal.channel.Buffer;
+import dev.parley.events.internal.channel.ChannelImpl;
 import java.util.function.Consumer;
 
 /**
@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  *
  * @param <T> the values, never null
  */
-public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits ChannelEnds {
+public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits ChannelImpl {
     /**
      * Makes a channel with no buffer: a send and a receive commit together.
      *
@@ -20,7 +20,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> rendezvous() {
-        return new ChannelEnds<>(null, null);
+        return new ChannelImpl<>(null, null);
     }
 
     /**
@@ -31,7 +31,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> rendezvous(String name) {
-        return new ChannelEnds<>(null, notNull(name, "rendezvous", "name"));
+        return new ChannelImpl<>(null, notNull(name, "rendezvous", "name"));
     }
 
     /**
@@ -42,7 +42,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> buffered(int capacity) {
-        return new ChannelEnds<>(Buffer.bounded(capacity), null);
+        return new ChannelImpl<>(Buffer.bounded(capacity), null);
     }
 
     /**
@@ -54,7 +54,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> buffered(int capacity, String name) {
-        return new ChannelEnds<>(Buffer.bounded(capacity), notNull(name, "buffered", "name"));
+        return new ChannelImpl<>(Buffer.bounded(capacity), notNull(name, "buffered", "name"));
     }
 
     /**
@@ -64,7 +64,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> unbounded() {
-        return new ChannelEnds<>(Buffer.unbounded(), null);
+        return new ChannelImpl<>(Buffer.unbounded(), null);
     }
 
     /**
@@ -75,7 +75,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> unbounded(String name) {
-        return new ChannelEnds<>(Buffer.unbounded(), notNull(name, "unbounded", "name"));
+        return new ChannelImpl<>(Buffer.unbounded(), notNull(name, "unbounded", "name"));
     }
 
     /**
@@ -87,7 +87,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> dropOldest(int capacity, Consumer<? super T> onDrop) {
-        return new ChannelEnds<>(Buffer.dropping(true, capacity, onDrop), null);
+        return new ChannelImpl<>(Buffer.dropping(true, capacity, onDrop), null);
     }
 
     /**
@@ -100,7 +100,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> dropOldest(int capacity, Consumer<? super T> onDrop, String name) {
-        return new ChannelEnds<>(Buffer.dropping(true, capacity, onDrop), notNull(name, "dropOldest", "name"));
+        return new ChannelImpl<>(Buffer.dropping(true, capacity, onDrop), notNull(name, "dropOldest", "name"));
     }
 
     /**
@@ -112,7 +112,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> dropNewest(int capacity, Consumer<? super T> onDrop) {
-        return new ChannelEnds<>(Buffer.dropping(false, capacity, onDrop), null);
+        return new ChannelImpl<>(Buffer.dropping(false, capacity, onDrop), null);
     }
 
     /**
@@ -125,7 +125,7 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
      * @return the channel
      */
     static <T> Channel<T> dropNewest(int capacity, Consumer<? super T> onDrop, String name) {
-        return new ChannelEnds<>(Buffer.dropping(false, capacity, onDrop), notNull(name, "dropNewest", "name"));
+        return new ChannelImpl<>(Buffer.dropping(false, capacity, onDrop), notNull(name, "dropNewest", "name"));
     }
 
     /**

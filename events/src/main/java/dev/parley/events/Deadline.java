@@ -2,8 +2,8 @@ package dev.parley.events;
 
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Checks;
-import dev.parley.handler.internal.Wait;
+import dev.parley.handler.internal.wait.Checks;
+import dev.parley.handler.internal.wait.Wait;
 import java.time.Duration;
 
 /**

@@ -1,19 +1,19 @@
 package dev.parley.events;
 
-import static dev.parley.handler.internal.Checks.nanos;
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.nanos;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
-import dev.parley.events.engine.BlockingSync;
-import dev.parley.events.engine.Choice;
-import dev.parley.events.engine.Composite;
-import dev.parley.events.engine.Constant;
-import dev.parley.events.engine.Death;
-import dev.parley.events.engine.FutureSync;
-import dev.parley.events.engine.Guard;
-import dev.parley.events.engine.OnAbort;
-import dev.parley.events.engine.Stages;
-import dev.parley.events.engine.Timeout;
-import dev.parley.events.engine.Wrap;
+import dev.parley.events.internal.commit.BlockingSync;
+import dev.parley.events.internal.commit.Death;
+import dev.parley.events.internal.commit.Timeout;
+import dev.parley.events.internal.future.FutureSync;
+import dev.parley.events.internal.future.Stages;
+import dev.parley.events.internal.plan.Choice;
+import dev.parley.events.internal.plan.Composite;
+import dev.parley.events.internal.plan.Constant;
+import dev.parley.events.internal.plan.Guard;
+import dev.parley.events.internal.plan.OnAbort;
+import dev.parley.events.internal.plan.Wrap;
 import io.vavr.control.Option;
 import java.time.Duration;
 import java.util.concurrent.Callable;

@@ -1,6 +1,6 @@
 package dev.parley.events;
 
-import dev.parley.events.engine.Leaf;
+import dev.parley.events.internal.commit.Leaf;
 import org.jspecify.annotations.Nullable;
 
 /**

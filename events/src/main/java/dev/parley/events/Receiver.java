@@ -1,6 +1,6 @@
 package dev.parley.events;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import io.vavr.control.Option;
 import java.util.List;

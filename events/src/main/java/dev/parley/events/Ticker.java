@@ -1,12 +1,12 @@
 package dev.parley.events;
 
-import dev.parley.events.engine.Leaf;
+import dev.parley.events.internal.commit.Leaf;
 import dev.parley.handler.Cancel;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Checks;
-import dev.parley.handler.internal.Recovery;
-import dev.parley.handler.internal.Wait;
+import dev.parley.handler.internal.wait.Checks;
+import dev.parley.handler.internal.wait.Recovery;
+import dev.parley.handler.internal.wait.Wait;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;

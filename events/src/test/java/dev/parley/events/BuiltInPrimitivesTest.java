@@ -8,6 +8,8 @@ import dev.parley.events.sync.EventSet;
 import dev.parley.events.sync.MVar;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BuiltInPrimitivesTest {
@@ -26,5 +28,17 @@ class BuiltInPrimitivesTest {
                         new Broadcast<>(1).sendEvent(1),
                         new EventSet<>().event()))
                 .hasOnlyElementsOfType(Primitive.class);
+    }
+
+    @Test
+    void aStageThatWillNotSayWhetherItIsDoneGetsOneDependentToo() {
+        CompletableFuture<Object> minimal = new CompletableFuture<>() {
+            @Override
+            public boolean isDone() {
+                throw new UnsupportedOperationException();
+            }
+        };
+        IntStream.range(0, 3).forEach(i -> Event.from(minimal).poll());
+        assertThat(minimal.getNumberOfDependents()).isOne();
     }
 }

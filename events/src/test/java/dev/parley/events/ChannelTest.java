@@ -17,6 +17,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.parley.events.fixture.Running;
 import dev.parley.events.fixture.Uncaught;
+import dev.parley.events.sync.EventSet;
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
 import io.vavr.control.Option;
@@ -459,5 +460,17 @@ class ChannelTest {
             kind.apply(1_000_000).trySend(1);
             assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(1_000);
         }
+    }
+
+    @Test
+    void aCloseRefusesASenderThatQueuedBehindAReceiveWhichHasLeft() {
+        Channel<Object> channel = Channel.rendezvous();
+        EventSet<Object> set = new EventSet<>();
+        EventSet.Handle receive = set.add(channel.receiveEvent());
+        CompletableFuture<Object> sync =
+                prioritize(set.event(), channel.sendEvent("x")).syncAsync();
+        receive.remove();
+        channel.close();
+        assertThatThrownBy(() -> sync.getNow("waiting")).hasCauseInstanceOf(ChannelClosedException.class);
     }
 }

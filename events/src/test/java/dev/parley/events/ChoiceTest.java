@@ -17,6 +17,7 @@ import dev.parley.events.fixture.Probe;
 import dev.parley.events.fixture.Uncaught;
 import dev.parley.events.sync.Broadcast;
 import dev.parley.events.sync.EventSet;
+import dev.parley.handler.host.TestHost;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -309,6 +311,54 @@ class ChoiceTest {
                 assertThat(waiting).as("%s", choice).isCompletedWithValue("first");
                 assertThat(choice.poll()).containsExactly("first");
             }
+        }
+    }
+
+    @Test
+    void aSyncDecidedJustBeforeItsNextOfferLeavesTheWaiterWhereItIs() throws Exception {
+        Channel<Object> channel = Channel.rendezvous();
+        CompletableFuture<Unit> sender = channel.sendEvent("kept").syncAsync();
+        Probe<Object> first = new Probe<>();
+        Probe<Object> late = new Probe<>(offer -> {
+            first.last().commit("first");
+            ((Primitive<Object>) channel.receiveEvent()).offer(offer);
+        });
+        assertThat(prioritize(first, late).sync()).isEqualTo("first");
+        assertThat(sender).isNotDone();
+        assertThat(channel.tryReceive()).containsExactly("kept");
+    }
+
+    @Test
+    void aHugeChoiceOnBothEndsOfOneChannelIsNotQuadratic() {
+        Channel<Object> channel = Channel.rendezvous();
+        List<Event<?>> branches = new ArrayList<>(Collections.nCopies(300_000, channel.sendEvent("x")));
+        branches.addAll(Collections.nCopies(300_000, channel.receiveEvent()));
+        assertThat(prioritize(branches).poll()).isEmpty();
+    }
+
+    @Test
+    void twoChoicesBothWaitOnOneChannel() {
+        Channel<Object> channel = Channel.rendezvous();
+        List<CompletableFuture<Object>> syncs = IntStream.range(0, 2)
+                .mapToObj(i -> prioritize(new Probe<>(), channel.receiveEvent()).syncAsync())
+                .toList();
+        assertThat(List.of(channel.trySend(0), channel.trySend(1))).containsOnly(true);
+        assertThat(syncs).extracting(CompletableFuture::resultNow).containsExactly(0, 1);
+    }
+
+    @Test
+    void aWideChoiceIsUniformToo() {
+        int[] wins = new int[32];
+        Event<Integer> wide = choose(IntStream.range(0, wins.length)
+                .mapToObj(i -> i % 2 == 0 ? always(i) : Event.<Integer>never())
+                .toList());
+        TestHost.run(1, () -> {
+            for (int i = 0; i < 3_200; i++) {
+                wins[wide.sync()]++;
+            }
+        });
+        for (int i = 0; i < wins.length; i += 2) {
+            assertThat(wins[i]).isBetween(140, 260);
         }
     }
 }

@@ -8,6 +8,7 @@ import static dev.parley.events.Event.prioritize;
 import static dev.parley.events.Event.timeout;
 import static dev.parley.events.Event.withNack;
 import static dev.parley.events.Unit.UNIT;
+import static dev.parley.events.fixture.Running.platform;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class DescriptionTest {
@@ -93,5 +95,19 @@ class DescriptionTest {
             assertThat(clerk.thread().getName()).isEqualTo("clerk");
             channel.send(1);
         }
+    }
+
+    @Test
+    void aThreadThatWaitsOnUnnamedChannelsKeepsItsName() throws Exception {
+        Channel<Object> channel = Channel.rendezvous();
+        CompletableFuture<String> name = new CompletableFuture<>();
+        Running<Object> waiter = platform(() -> {
+                    name.complete(Thread.currentThread().getName());
+                    return choose(channel.receiveEvent(), never()).sync();
+                })
+                .asleep();
+        assertThat(waiter.thread().getName()).isEqualTo(name.get());
+        channel.send(1);
+        assertThat(waiter.get()).isEqualTo(1);
     }
 }

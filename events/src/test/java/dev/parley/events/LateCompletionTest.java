@@ -1,6 +1,8 @@
 package dev.parley.events;
 
+import static dev.parley.events.Event.always;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -97,5 +99,24 @@ class LateCompletionTest {
             assertThat(attempt.test(future)).isFalse();
             assertThat(future).isCompletedWithValue("just in time");
         }
+    }
+
+    @Test
+    void cancellingAFutureWithdrawsItsSyncOnTheSpotEvenInsideATurn() {
+        CompletableFuture<String> waiting = channel.receiveEvent().syncAsync();
+        assertThat(always(1).wrap(one -> waiting.cancel(false)).syncAsync()).isCompletedWithValue(true);
+        assertThat(channel.trySend("unwanted")).isFalse();
+    }
+
+    @Test
+    void obtrudingWithdrawsAWaitingSyncAndOverwritesAFinishedOne() {
+        RuntimeException failure = new IllegalStateException("obtruded");
+        CompletableFuture<String> future = channel.receiveEvent().syncAsync();
+        future.obtrudeValue("one");
+        assertThat(channel.trySend("unwanted")).isFalse();
+        future.obtrudeValue("two");
+        assertThat(future).isCompletedWithValue("two");
+        future.obtrudeException(failure);
+        assertThatThrownBy(future::join).hasCause(failure);
     }
 }

@@ -10,6 +10,7 @@ import static dev.parley.events.Event.timeout;
 import static dev.parley.events.Unit.UNIT;
 import static dev.parley.events.fixture.Conditions.assertCollected;
 import static dev.parley.events.fixture.Conditions.awaitAsleep;
+import static dev.parley.events.fixture.Running.platform;
 import static dev.parley.events.fixture.Throwing.raise;
 import static dev.parley.events.fixture.Uncaught.reported;
 import static java.time.Duration.ofHours;
@@ -17,7 +18,9 @@ import static java.time.Duration.ofNanos;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.events.fixture.ManualClock;
 import dev.parley.events.fixture.Probe;
+import dev.parley.events.fixture.Running;
 import dev.parley.events.fixture.Uncaught;
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
@@ -269,5 +272,26 @@ class PrimitiveTest {
         assertThat(syncs).noneMatch(Future::isDone);
         watched.start();
         assertThat(syncs).map(CompletableFuture::join).containsOnly(UNIT);
+    }
+
+    @Test
+    void aCommitThatIsUnderWayBeatsTheHostsFailure() throws Exception {
+        Channel<Object> channel = Channel.rendezvous();
+        RuntimeException failure = new IllegalStateException("no more random numbers");
+        Probe<Object> probe = new Probe<>();
+        ManualClock clock = new ManualClock();
+        clock.onDraw = () -> {
+            assertThat(probe.last().claim()).isTrue();
+            throw failure;
+        };
+        Running<Object> syncing = platform(() -> {
+                    try (Installed installed = Host.install(clock)) {
+                        return choose(probe, channel.receiveEvent()).sync();
+                    }
+                })
+                .asleep();
+        probe.last().complete("value");
+        assertThat(syncing.get()).isEqualTo("value");
+        assertThat(Uncaught.reported()).containsExactly(failure);
     }
 }

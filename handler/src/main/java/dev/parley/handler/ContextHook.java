@@ -1,8 +1,8 @@
 package dev.parley.handler;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
-import dev.parley.handler.internal.CapturedContext;
+import dev.parley.handler.internal.wait.CapturedContext;
 import java.util.concurrent.Executor;
 import java.util.function.UnaryOperator;
 

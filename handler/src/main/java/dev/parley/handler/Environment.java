@@ -1,6 +1,6 @@
 package dev.parley.handler;
 
-import dev.parley.handler.internal.DeathSweeper;
+import dev.parley.handler.internal.system.DeathSweeper;
 import java.util.function.Supplier;
 
 /**

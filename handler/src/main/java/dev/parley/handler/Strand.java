@@ -1,6 +1,6 @@
 package dev.parley.handler;
 
-import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.wait.ThreadRecord;
 
 /** A thread or coroutine, as hosts see it. Every method may be called from any thread. */
 public sealed interface Strand permits ThreadRecord {

@@ -1,9 +1,9 @@
 package dev.parley.handler;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
-import dev.parley.handler.internal.Subscription;
-import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.wait.Subscription;
+import dev.parley.handler.internal.wait.ThreadRecord;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ public final class Suspension {
      * @return what unregisters it
      */
     public static Source source(String name, int order, IntSupplier poll) {
-        return ThreadRecord.current().family().add(name, order, poll);
+        return ThreadRecord.current().sourceGroup().add(name, order, poll);
     }
 
     /**
@@ -49,7 +49,7 @@ public final class Suspension {
      * @return how many waits the sources settled
      */
     public static int poll() {
-        return ThreadRecord.current().family().poll();
+        return ThreadRecord.current().sourceGroup().poll();
     }
 
     /**
@@ -58,7 +58,7 @@ public final class Suspension {
      * @return true if one is installed for this thread or coroutine
      */
     public static boolean handled() {
-        return ThreadRecord.current().installation() != null;
+        return ThreadRecord.current().host() != null;
     }
 
     /**

@@ -5,8 +5,8 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.parley.events.Channel;
 import dev.parley.events.Unit;
-import dev.parley.handler.internal.Cancellation;
-import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.wait.Cancellation;
+import dev.parley.handler.internal.wait.ThreadRecord;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -29,7 +29,12 @@ public class CancelIsOneStep {
     @Actor
     public void task(LL_Result result) {
         // A cancellation lasts, so each round needs a new record.
-        record = ThreadRecord.current().child(Thread.currentThread(), null).bind();
+        record = ThreadRecord.ofCoroutine(
+                        Thread.currentThread(),
+                        this,
+                        null,
+                        ThreadRecord.current().sourceGroup())
+                .bind();
         record.cancelState().runs(record.cancelState());
         start.cross();
         result.r1 = outcome(channel::receive);

@@ -1,15 +1,26 @@
 package dev.parley.examples;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import dev.parley.events.Channel;
+import dev.parley.events.Event;
+import dev.parley.events.Offer;
+import dev.parley.handler.Strand;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +30,10 @@ class ArchitectureTest {
     private static final String EVENTS = "dev.parley.events..";
     private static final String LIMIT = "dev.parley.limit..";
     private static final String EXAMPLES = "dev.parley.examples..";
-    private static final String[] UNEXPORTED = {"dev.parley.handler.internal..", "dev.parley.events.engine.."};
+    private static final String[] UNEXPORTED = {"dev.parley.handler.internal..", "dev.parley.events.internal.."};
+
+    private static final Set<String> SEALED =
+            Set.of(Event.class.getName(), Offer.class.getName(), Channel.class.getName(), Strand.class.getName());
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -39,6 +53,44 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(UNEXPORTED)
+                .check(CLASSES);
+    }
+
+    @Test
+    void eventsSeesOneInternalPackageOfTheHandler() {
+        noClasses()
+                .that()
+                .resideInAPackage(EVENTS)
+                .should()
+                .dependOnClassesThat(resideInAPackage("dev.parley.handler.internal..")
+                        .and(resideOutsideOfPackage("dev.parley.handler.internal.wait")))
+                .check(CLASSES);
+    }
+
+    /**
+     * An internal package is one room. A public package holds both what the rooms implement and what calls them, so each
+     * of its classes and records is a room of its own. Left out are the sealed types, which must name what extends them.
+     */
+    @Test
+    void noRoomsDependOnEachOtherInACircle() {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        String name = type.isRecord() ? type.getName() : type.getName().replaceAll("\\$.*", "");
+                        String room = type.getPackageName();
+                        if (!room.matches("dev\\.parley\\.(handler|events).*") || SEALED.contains(name)) {
+                            return SliceIdentifier.ignore();
+                        }
+                        return SliceIdentifier.of(room.matches(".*\\.(handler|host|events)") ? name : room);
+                    }
+
+                    @Override
+                    public String getDescription() {
+                        return "the rooms";
+                    }
+                })
+                .should()
+                .beFreeOfCycles()
                 .check(CLASSES);
     }
 

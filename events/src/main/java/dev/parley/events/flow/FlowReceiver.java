@@ -1,6 +1,7 @@
 package dev.parley.events.flow;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import dev.parley.handler.internal.wait.Subscription;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Channel;
 import dev.parley.events.ChannelClosedException;

@@ -1,6 +1,6 @@
 package dev.parley.events.flow;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Receiver;
 import dev.parley.events.sync.Broadcast;

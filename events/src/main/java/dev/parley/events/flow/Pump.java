@@ -1,5 +1,6 @@
 package dev.parley.events.flow;
 
+import dev.parley.handler.Subscriber;
 import static dev.parley.events.Unit.UNIT;
 
 import dev.parley.events.ChannelClosedException;
@@ -9,8 +10,8 @@ import dev.parley.events.Unit;
 import dev.parley.events.sync.MVar;
 import dev.parley.handler.ContextHook;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Abandonable;
-import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.wait.Abandonable;
+import dev.parley.handler.internal.wait.Failures;
 import io.vavr.control.Option;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;

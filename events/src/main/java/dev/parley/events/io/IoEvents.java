@@ -1,6 +1,6 @@
 package dev.parley.events.io;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
 import java.nio.channels.SelectableChannel;

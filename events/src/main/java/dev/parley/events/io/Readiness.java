@@ -1,11 +1,11 @@
 package dev.parley.events.io;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
 import dev.parley.handler.Cancel;
-import dev.parley.handler.internal.SharedSelector;
+import dev.parley.handler.internal.wait.SystemEnvironment;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -42,10 +42,10 @@ final class Readiness<C extends SelectableChannel> extends Primitive<C> {
             throw new IllegalStateException(
                     this + " found the socket still connecting. Wait for connectable, and call finishConnect.");
         }
-        if ((!connecting && operation == SelectionKey.OP_CONNECT) || SharedSelector.isReady(channel, operation)) {
+        if ((!connecting && operation == SelectionKey.OP_CONNECT) || SystemEnvironment.isReady(channel, operation)) {
             offer.commit(channel);
         } else {
-            offer.attach(SharedSelector.watch(channel, operation, () -> offer.commit(channel)));
+            offer.attach(SystemEnvironment.whenReady(channel, operation, () -> offer.commit(channel)));
         }
     }
 

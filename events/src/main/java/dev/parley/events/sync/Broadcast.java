@@ -1,15 +1,15 @@
 package dev.parley.events.sync;
 
 import static dev.parley.events.Unit.UNIT;
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;
 import dev.parley.events.Receiver;
 import dev.parley.events.Sender;
 import dev.parley.events.Unit;
-import dev.parley.events.engine.Monitor;
-import dev.parley.events.engine.Monitor.Operation;
+import dev.parley.events.internal.commit.Monitor;
+import dev.parley.events.internal.commit.Monitor.Operation;
 import io.vavr.control.Option;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package dev.parley.events.sync;
 
 import static dev.parley.events.Unit.UNIT;
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
 import dev.parley.events.ThrowingSupplier;
 import dev.parley.events.Unit;
-import dev.parley.events.engine.Monitor;
-import dev.parley.events.engine.Monitor.Operation;
+import dev.parley.events.internal.commit.Monitor;
+import dev.parley.events.internal.commit.Monitor.Operation;
 
 /**
  * A fair counting semaphore whose acquire is an event. A sync that goes another way holds no permit and no place in the

@@ -1,9 +1,9 @@
 package dev.parley.events.sync;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
-import dev.parley.events.engine.StandingChoice;
+import dev.parley.events.internal.set.StandingChoice;
 
 /**
  * A choice that persists between syncs, as {@code epoll} is to {@code select}: adding, removing and syncing cost the

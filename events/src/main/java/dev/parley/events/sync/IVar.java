@@ -1,11 +1,11 @@
 package dev.parley.events.sync;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
-import dev.parley.events.engine.Latch;
-import dev.parley.handler.internal.StackRoom;
-import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.events.internal.commit.Latch;
+import dev.parley.handler.internal.wait.StackRoom;
+import dev.parley.handler.internal.wait.ThreadRecord;
 import io.vavr.control.Option;
 import org.jspecify.annotations.Nullable;
 

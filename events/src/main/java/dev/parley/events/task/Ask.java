@@ -5,7 +5,7 @@ import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
 import dev.parley.events.Sender;
 import dev.parley.events.ThrowingFunction;
-import dev.parley.events.engine.AsyncSync;
+import dev.parley.events.internal.commit.AsyncSync;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -31,6 +31,6 @@ final class AwaitTrace {
     private static boolean isMachinery(StackTraceElement frame) {
         return frame.getClassName()
                 .matches(
-                        "dev\\.parley\\.(handler\\.internal|events\\.engine)\\..*|.*\\.task\\.(AwaitTrace|Ending|TaskRun|ScopeFailures|ScopeCore)");
+                        "dev\\.parley\\.(handler\\.internal|events\\.internal)\\..*|.*\\.task\\.(AwaitTrace|Ending|TaskRun|ScopeFailures|ScopeCore)");
     }
 }

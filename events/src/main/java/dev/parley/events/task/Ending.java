@@ -2,13 +2,13 @@ package dev.parley.events.task;
 
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
-import dev.parley.events.engine.Failure;
-import dev.parley.events.engine.Latch;
-import dev.parley.handler.internal.OpenScopes;
-import dev.parley.handler.internal.Recovery;
-import dev.parley.handler.internal.Stops;
-import dev.parley.handler.internal.ThreadRecord;
-import dev.parley.handler.internal.UnheardFailure;
+import dev.parley.events.internal.commit.Latch;
+import dev.parley.events.internal.plan.Failure;
+import dev.parley.handler.internal.wait.OpenScopes;
+import dev.parley.handler.internal.wait.Recovery;
+import dev.parley.handler.internal.wait.Stops;
+import dev.parley.handler.internal.wait.ThreadRecord;
+import dev.parley.handler.internal.wait.UnheardFailure;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.parley.events.task;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;

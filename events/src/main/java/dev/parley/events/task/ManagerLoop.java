@@ -1,20 +1,20 @@
 package dev.parley.events.task;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
 import dev.parley.events.Sender;
 import dev.parley.events.ThrowingConsumer;
 import dev.parley.events.ThrowingFunction;
 import dev.parley.events.Unit;
-import dev.parley.events.engine.AsyncSync;
-import dev.parley.events.engine.Latch;
+import dev.parley.events.internal.commit.AsyncSync;
+import dev.parley.events.internal.commit.Latch;
 import dev.parley.handler.Strand;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.CapturedContext;
-import dev.parley.handler.internal.Failures;
-import dev.parley.handler.internal.Recovery;
-import dev.parley.handler.internal.Stops;
+import dev.parley.handler.internal.wait.CapturedContext;
+import dev.parley.handler.internal.wait.Failures;
+import dev.parley.handler.internal.wait.Recovery;
+import dev.parley.handler.internal.wait.Stops;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

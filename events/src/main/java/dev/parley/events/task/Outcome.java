@@ -1,10 +1,10 @@
 package dev.parley.events.task;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.ThrowingRunnable;
 import dev.parley.events.Unit;
-import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.wait.ThreadRecord;
 import java.util.concurrent.Callable;
 
 /**
@@ -30,7 +30,7 @@ public sealed interface Outcome<T> {
                 Thread.currentThread().interrupt();
             }
             ThreadRecord self = ThreadRecord.current();
-            return Ending.outcomeOf(thrown, self.isInterrupted() || self.isCancelled() || self.isDoomed());
+            return Ending.outcomeOf(thrown, self.isInterrupted() || self.isCancelled() || self.isUnwinding());
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.parley.events.task;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Channel;
-import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.wait.Failures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,13 +1,13 @@
 package dev.parley.events.task;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
 import dev.parley.events.Offer;
 import dev.parley.events.Unit;
-import dev.parley.events.engine.Latch;
-import dev.parley.handler.internal.Handles;
-import dev.parley.handler.internal.StackRoom;
+import dev.parley.events.internal.commit.Latch;
+import dev.parley.handler.internal.wait.Handles;
+import dev.parley.handler.internal.wait.StackRoom;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.parley.events.task;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Channel;
 import dev.parley.events.Event;
@@ -11,9 +11,10 @@ import dev.parley.events.ThrowingRunnable;
 import dev.parley.events.Unit;
 import dev.parley.handler.CannotSuspendException;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Cancellation;
-import dev.parley.handler.internal.CooperativeDriver;
-import dev.parley.handler.internal.Failures;
+import dev.parley.handler.host.Cooperative;
+import dev.parley.handler.host.Installed;
+import dev.parley.handler.internal.wait.Cancellation;
+import dev.parley.handler.internal.wait.Failures;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scope implements AutoCloseable {
     final ScopeCore core;
-    private final @Nullable CooperativeDriver driver;
+    private final @Nullable Installed driver;
 
-    private Scope(boolean independent, @Nullable CooperativeDriver driver) {
+    private Scope(boolean independent, @Nullable Installed driver) {
         this.core = ScopeCore.open(independent);
         this.driver = driver;
     }
@@ -67,7 +68,7 @@ public final class Scope implements AutoCloseable {
         if (Suspension.threadless()) {
             throw new CannotSuspendException("Scope.cooperative", "this code runs on a borrowed thread");
         }
-        return new Scope(false, CooperativeDriver.install());
+        return new Scope(false, Cooperative.install());
     }
 
     /**
@@ -167,7 +168,7 @@ public final class Scope implements AutoCloseable {
         cancel();
         Throwable trouble = awaitTasks();
         if (driver != null) {
-            driver.uninstall();
+            driver.close();
         }
         Throwable failure = core.close();
         core.throwIfAny(trouble == null ? failure : Failures.combine(failure, trouble));

@@ -1,6 +1,6 @@
 package dev.parley.events.task;
 
-import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.wait.Failures;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.parley.events.task;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
 import dev.parley.events.ThrowingRunnable;
 import dev.parley.events.ThrowingSupplier;
 import dev.parley.events.Unit;
-import dev.parley.handler.internal.CancelState;
-import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.wait.CancelState;
+import dev.parley.handler.internal.wait.ThreadRecord;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Callable;

@@ -1,15 +1,15 @@
 package dev.parley.events.task;
 
-import dev.parley.events.engine.Failure;
+import dev.parley.events.internal.plan.Failure;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Abandonable;
-import dev.parley.handler.internal.Cancellation;
-import dev.parley.handler.internal.CapturedContext;
-import dev.parley.handler.internal.Failures;
-import dev.parley.handler.internal.Recovery;
-import dev.parley.handler.internal.StackRoom;
-import dev.parley.handler.internal.Stops;
-import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.wait.Abandonable;
+import dev.parley.handler.internal.wait.Cancellation;
+import dev.parley.handler.internal.wait.CapturedContext;
+import dev.parley.handler.internal.wait.Failures;
+import dev.parley.handler.internal.wait.Recovery;
+import dev.parley.handler.internal.wait.StackRoom;
+import dev.parley.handler.internal.wait.Stops;
+import dev.parley.handler.internal.wait.ThreadRecord;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
@@ -208,7 +208,7 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
             self = ThreadRecord.current();
             self.cancelState().runs(this);
             record = self;
-            begun = cancellation == null && !self.isDoomed();
+            begun = cancellation == null && !self.isUnwinding();
             value = begun ? body.call() : null;
         } catch (Throwable failure) {
             thrown = failure;
@@ -219,24 +219,23 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
         }
         while (true) {
             try {
-                end(outcome(begun, value, thrown, self != null && self.isDoomed()));
+                end(outcome(begun, value, thrown, self != null && self.isUnwinding()));
                 return;
             } catch (Error error) {
                 if (!Recovery.isOutOfMemory(error)) {
                     throw error;
                 }
-                Recovery.pause();
             }
         }
     }
 
-    private Outcome<T> outcome(boolean begun, T value, @Nullable Throwable thrown, boolean doomed) {
+    private Outcome<T> outcome(boolean begun, T value, @Nullable Throwable thrown, boolean unwinding) {
         Cancellation by = cancellation;
         if (by != null) {
             by.awaitRelease();
         }
         if (thrown != null) {
-            return outcomeOf(thrown, by != null || doomed);
+            return outcomeOf(thrown, by != null || unwinding);
         }
         return begun ? new Outcome.Success<>(value) : new Outcome.Cancelled<>();
     }

@@ -8,6 +8,7 @@ import static dev.parley.events.Event.prioritize;
 import static dev.parley.events.Event.timeout;
 import static dev.parley.events.Unit.UNIT;
 import static dev.parley.events.fixture.Conditions.assertCollected;
+import static dev.parley.events.fixture.Conditions.eventually;
 import static dev.parley.events.fixture.Running.platform;
 import static dev.parley.events.fixture.Throwing.raise;
 import static java.time.Duration.ofHours;
@@ -38,6 +39,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -430,5 +432,55 @@ class EventSetTest {
         assertThat(second).isCompletedWithValue("second");
         assertThat(offers.getLast().commit("third")).isTrue();
         assertThat(first).isCompletedWithValue("first");
+    }
+
+    @Test
+    void aMemberRemovedWhileItIsBeingOfferedLeavesOnce() {
+
+        AtomicReference<EventSet.Handle> handle = new AtomicReference<>();
+        List<Boolean> removals = new ArrayList<>();
+        handle.set(set.add(guard(() -> {
+            removals.add(handle.get().remove());
+            removals.add(handle.get().remove());
+            return always("late");
+        })));
+        assertThat(set.event().poll()).isEmpty();
+        assertThat(removals).containsExactly(true, false);
+    }
+
+    @Test
+    void aSetRunsNoGuardForASyncThatIsDecided() {
+
+        Probe<Object> winner = new Probe<>();
+        CompletableFuture<Object> sync = prioritize(set.event(), winner).syncAsync();
+        AtomicBoolean guarded = new AtomicBoolean();
+        winner.last().claim();
+        set.add(guard(() -> always(guarded.getAndSet(true))));
+        winner.last().complete("won");
+        assertThat(sync).isCompletedWithValue("won");
+        assertThat(guarded).isFalse();
+    }
+
+    @Test
+    void aPollOfASetWaitsForAMemberThatALaterPollHasInHand() throws Exception {
+
+        AtomicInteger stage = new AtomicInteger();
+        set.add(guard(() -> {
+            stage.set(1);
+            eventually("the later poll has the other member", () -> stage.compareAndSet(2, 3));
+            return never();
+        }));
+        AtomicReference<Running<Object>> earlier = new AtomicReference<>();
+        set.add(guard(() -> {
+            if (stage.compareAndSet(1, 2)) {
+                eventually("the earlier poll has let go of its member", () -> stage.get() == 3);
+                earlier.get().asleep();
+            }
+            return always("ready");
+        }));
+        earlier.set(platform(() -> set.event().poll().getOrElse("missed")));
+        eventually("the earlier poll has a member", () -> stage.get() == 1);
+        assertThat(set.event().poll()).containsExactly("ready");
+        assertThat(earlier.get().get()).isEqualTo("ready");
     }
 }

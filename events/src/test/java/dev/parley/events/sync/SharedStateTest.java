@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
+import dev.parley.events.fixture.ManualClock;
 import dev.parley.events.fixture.Running;
 import dev.parley.events.fixture.Uncaught;
 import dev.parley.events.task.Scope;
 import dev.parley.events.task.Task;
+import dev.parley.handler.host.Host;
+import dev.parley.handler.host.Installed;
 import dev.parley.handler.host.TestHost;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -203,5 +206,16 @@ class SharedStateTest {
         assertThatThrownBy(() -> MVar.empty().putEvent(null)).hasMessageContaining("must not be null");
         assertThatThrownBy(() -> MVar.of(null)).hasMessageContaining("must not be null");
         assertThatThrownBy(() -> new IVar<>().put(null)).hasMessageContaining("must not be null");
+    }
+
+    @Test
+    void aTryThatNeedsNoSyncIsAnnouncedAllTheSame() {
+        ManualClock clock = new ManualClock();
+        List<String> announced = new ArrayList<>();
+        clock.onSync = operation -> announced.add(operation.get());
+        try (Installed installed = Host.install(clock)) {
+            MVar.empty("cell").tryTake();
+        }
+        assertThat(announced).containsExactly("try to take(cell)");
     }
 }

@@ -1,12 +1,12 @@
 package dev.parley.handler.host;
 
 import dev.parley.handler.Strand;
-import dev.parley.handler.internal.Checks;
-import dev.parley.handler.internal.Failures;
-import dev.parley.handler.internal.Installation;
-import dev.parley.handler.internal.SystemEnvironment;
-import dev.parley.handler.internal.ThreadRecord;
-import dev.parley.handler.internal.Wait;
+import dev.parley.handler.internal.install.Installation;
+import dev.parley.handler.internal.wait.Checks;
+import dev.parley.handler.internal.wait.Failures;
+import dev.parley.handler.internal.wait.SystemEnvironment;
+import dev.parley.handler.internal.wait.ThreadRecord;
+import dev.parley.handler.internal.wait.Wait;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Coroutine implements AutoCloseable {
     // Invariants:
-    // - `turn` is non-null exactly while the coroutine is paused or new. Whoever swaps it out has the sole right to
+    // - `pausedIn` is non-null exactly while the coroutine is paused or new. Whoever swaps it out has the sole right to
     //   run the coroutine, and hands it the Return on which the resumer waits.
     // - A Return is held by one running coroutine at a time, and is resumed once.
     // - The plain fields are guarded by control itself: each pass of it resumes a Wait, which orders them.
 
     private final ThreadRecord record;
     private final Runnable onAbandon;
-    private final AtomicReference<@Nullable Wait> turn = new AtomicReference<>(new Wait());
-    private volatile boolean done;
+    private final AtomicReference<@Nullable Wait> pausedIn = new AtomicReference<>(new Wait());
+
     private Return back = new Return(null);
     private @Nullable Coroutine successor;
     private boolean started;
@@ -35,9 +35,10 @@ public final class Coroutine implements AutoCloseable {
     Coroutine(@Nullable Installation under, @Nullable String name, Body body, Runnable onAbandon) {
         Thread thread = SystemEnvironment.newThread(() -> main(body));
         thread.setName(name != null ? name : "coroutine-" + thread.threadId());
+        ThreadRecord maker = ThreadRecord.current();
         this.record = under != null
                 ? under.child(thread, this)
-                : ThreadRecord.current().child(thread, this);
+                : ThreadRecord.ofCoroutine(thread, this, maker.host(), maker.sourceGroup());
         this.onAbandon = onAbandon;
     }
 
@@ -48,7 +49,7 @@ public final class Coroutine implements AutoCloseable {
      * @throws IllegalStateException on a plain thread
      */
     public static Coroutine current() {
-        Coroutine current = ThreadRecord.current().coroutine();
+        Coroutine current = of(ThreadRecord.current());
         if (current == null) {
             throw new IllegalStateException(Thread.currentThread()
                     + " is not a coroutine. Run this code under Host.create, or ask Coroutine.inside() first.");
@@ -62,7 +63,7 @@ public final class Coroutine implements AutoCloseable {
      * @return false on a plain thread
      */
     public static boolean inside() {
-        return ThreadRecord.current().coroutine() != null;
+        return of(ThreadRecord.current()) != null;
     }
 
     /**
@@ -104,7 +105,7 @@ public final class Coroutine implements AutoCloseable {
      * @return true if the caller is this coroutine, or one that it is resuming, at any depth
      */
     public boolean holdsCaller() {
-        Coroutine each = ThreadRecord.current().coroutine();
+        Coroutine each = of(ThreadRecord.current());
         while (each != null && each != this) {
             each = each.back.resumer;
         }
@@ -125,11 +126,11 @@ public final class Coroutine implements AutoCloseable {
             throw new IllegalStateException("Cannot pause " + this + " from outside it. Ask holdsCaller() first.");
         }
         refuseIfClosing();
-        Wait theirs = next == null ? null : next.takeTurn("transferTo");
-        // Read before the turn is published: from then on another thread may resume this coroutine.
+        Wait theirs = next == null ? null : next.takePause("transferTo");
+        // Read before the pause is published: from then on another thread may resume this coroutine.
         Return resumer = back;
         Wait mine = new Wait();
-        turn.set(mine);
+        pausedIn.set(mine);
         passControl(next, theirs, resumer);
         ThreadRecord.current().block(mine, true);
         refuseIfClosing();
@@ -142,7 +143,7 @@ public final class Coroutine implements AutoCloseable {
      * @throws IllegalStateException if the coroutine is running or done
      */
     public void resume() {
-        runAndWait(takeTurn("resume"));
+        runAndWait(takePause("resume"));
     }
 
     /**
@@ -151,7 +152,7 @@ public final class Coroutine implements AutoCloseable {
      * @return true once its body has returned or thrown, or it was closed before it ran
      */
     public boolean done() {
-        return done;
+        return record.isFinished();
     }
 
     /**
@@ -180,16 +181,16 @@ public final class Coroutine implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (done) {
+        if (done()) {
             return;
         }
-        Wait next = takeTurn("close");
+        Wait next = takePause("close");
         closing = true;
         if (started) {
-            record.doom();
+            record.unwind();
             runAndWait(next);
         } else {
-            done = true;
+            record.finish();
             onAbandon.run();
         }
     }
@@ -199,18 +200,22 @@ public final class Coroutine implements AutoCloseable {
         return "coroutine '" + thread().getName() + "'";
     }
 
-    private Wait takeTurn(String operation) {
-        Wait next = turn.getAndSet(null);
+    private static @Nullable Coroutine of(ThreadRecord record) {
+        return (Coroutine) record.coroutine();
+    }
+
+    private Wait takePause(String operation) {
+        Wait next = pausedIn.getAndSet(null);
         if (next == null) {
             throw new IllegalStateException("Cannot " + operation + " " + this + ": it is "
-                    + (done ? "done. Check done() first." : "running. Wait until it pauses."));
+                    + (done() ? "done. Check done() first." : "running. Wait until it pauses."));
         }
         return next;
     }
 
     private void runAndWait(Wait next) {
         ThreadRecord caller = ThreadRecord.current();
-        Return mine = new Return(caller.coroutine());
+        Return mine = new Return(of(caller));
         run(next, mine);
         caller.block(mine, false);
         if (mine.failure != null) {
@@ -247,14 +252,14 @@ public final class Coroutine implements AutoCloseable {
         Wait theirs = null;
         try {
             body.run();
-            theirs = successor == null ? null : successor.takeTurn("transferOnReturn");
+            theirs = successor == null ? null : successor.takePause("transferOnReturn");
         } catch (Throwable failure) {
-            boolean unwoundAsTold = failure instanceof CancellationException && record.isDoomed();
+            boolean unwoundAsTold = failure instanceof CancellationException && record.isUnwinding();
             back.failure = unwoundAsTold ? null : failure;
         }
         Coroutine next = successor;
         successor = null;
-        done = true;
+        record.finish();
         passControl(next, theirs, back);
     }
 

@@ -1,17 +1,17 @@
 package dev.parley.handler.host;
 
-import static dev.parley.handler.internal.Checks.nanos;
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.nanos;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.handler.ContextHook;
 import dev.parley.handler.Strand;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.ClockedQueue;
-import dev.parley.handler.internal.Failures;
-import dev.parley.handler.internal.Installation;
-import dev.parley.handler.internal.Job;
-import dev.parley.handler.internal.Roster;
-import dev.parley.handler.internal.Stops;
+import dev.parley.handler.internal.install.Installation;
+import dev.parley.handler.internal.schedule.ClockedQueue;
+import dev.parley.handler.internal.schedule.HostTasks;
+import dev.parley.handler.internal.schedule.Job;
+import dev.parley.handler.internal.wait.Failures;
+import dev.parley.handler.internal.wait.Stops;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -31,8 +31,8 @@ public final class FrameHost implements AutoCloseable {
     private static final int DEFAULT_BUDGET = 1024;
 
     private final Thread loop = Thread.currentThread();
-    private final Roster roster = new Roster(true, false);
-    private final Queue queue = new Queue(roster);
+    private final HostTasks tasks = new HostTasks(true, false);
+    private final Queue queue = new Queue(tasks);
     private final int budget;
     private final Requests frames = new Requests("nextFrame");
     private final Requests calls = new Requests("FrameHost.call");
@@ -204,12 +204,12 @@ public final class FrameHost implements AutoCloseable {
         try {
             Suspension.poll();
         } catch (Throwable fromSource) {
-            roster.uncaughtException(loop, fromSource);
+            tasks.uncaughtException(loop, fromSource);
         }
     }
 
     private void throwUnheard() {
-        Throwable failure = roster.takeFailure();
+        Throwable failure = tasks.takeFailure();
         if (failure != null) {
             throw Failures.unchecked(failure);
         }
@@ -263,8 +263,8 @@ public final class FrameHost implements AutoCloseable {
     }
 
     private final class Queue extends ClockedQueue {
-        Queue(Roster roster) {
-            super(roster);
+        Queue(HostTasks tasks) {
+            super(tasks);
         }
 
         void install() {

@@ -1,12 +1,12 @@
 package dev.parley.handler.host;
 
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
-import dev.parley.handler.internal.Abandonable;
-import dev.parley.handler.internal.Delegation;
-import dev.parley.handler.internal.Derived;
-import dev.parley.handler.internal.Installation;
-import dev.parley.handler.internal.ThreadRecord;
+import dev.parley.handler.internal.install.ActivationBudget;
+import dev.parley.handler.internal.install.Delegation;
+import dev.parley.handler.internal.install.Derived;
+import dev.parley.handler.internal.install.Installation;
+import dev.parley.handler.internal.wait.Abandonable;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -126,12 +126,12 @@ public final class Host {
      * @return false if they are used up; always true when no host is beneath the drivers
      */
     public static boolean turnAvailable() {
-        return ThreadRecord.current().family().budget().available();
+        return ActivationBudget.ofCaller().available();
     }
 
     /** Counts an activation that has ended against the {@linkplain #turnAvailable turn budget}. */
     public static void consumeTurn() {
-        ThreadRecord.current().family().budget().consume();
+        ActivationBudget.ofCaller().consume();
     }
 
     /**
@@ -141,7 +141,7 @@ public final class Host {
      * @return a wait to park on, which is ready once there is budget again
      */
     public static Waiting deferTurn() {
-        return ThreadRecord.current().family().budget().defer();
+        return ActivationBudget.ofCaller().defer();
     }
 
     private static Coroutine named(@Nullable Installation under, String name, Runnable body) {

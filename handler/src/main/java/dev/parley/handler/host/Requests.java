@@ -3,7 +3,7 @@ package dev.parley.handler.host;
 import dev.parley.handler.ContextHook;
 import dev.parley.handler.Resume;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Failures;
+import dev.parley.handler.internal.wait.Failures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,11 +1,11 @@
 package dev.parley.handler.host;
 
-import static dev.parley.handler.internal.Checks.nanos;
-import static dev.parley.handler.internal.Checks.notNull;
+import static dev.parley.handler.internal.wait.Checks.nanos;
+import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Journal;
-import dev.parley.handler.internal.Simulation;
+import dev.parley.handler.internal.simulation.Simulation;
+import dev.parley.handler.internal.simulation.TestReport;
 import java.time.Duration;
 import java.util.List;
 
@@ -140,11 +140,11 @@ public final class TestHost {
          */
         public Trace run(long seed, Coroutine.Body body) {
             notNull(body, "TestHost.run", "body");
-            Journal journal = new Journal(seed);
+            TestReport report = new TestReport(seed);
             Thread runner =
-                    Thread.ofVirtual().name("test-host").start(() -> new Simulation(seed, limits, journal).play(body));
-            watch(runner, journal);
-            return journal.result();
+                    Thread.ofVirtual().name("test-host").start(() -> new Simulation(seed, limits, report).play(body));
+            watch(runner, report);
+            return report.result();
         }
 
         /**
@@ -161,16 +161,16 @@ public final class TestHost {
         }
 
         /** Waits for the run. It counts looks and not time, so that a stop in a debugger uses up no patience. */
-        private void watch(Thread runner, Journal journal) {
+        private void watch(Thread runner, TestReport report) {
             try {
                 long pulse = -1;
                 long still = 0;
                 while (!runner.join(LOOK)) {
-                    long seen = journal.pulse();
+                    long seen = report.pulse();
                     still = seen == pulse ? still + LOOK.toNanos() : 0;
                     pulse = seen;
                     if (still >= limits.patienceNanos()) {
-                        journal.abandon(
+                        report.abandon(
                                 "A task has kept control for " + Duration.ofNanos(still) + " without a sync. It loops,"
                                         + " or blocks on something other than an event, such as a lock or a latch.",
                                 null);
@@ -179,7 +179,7 @@ public final class TestHost {
                 }
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
-                journal.abandon("The test was interrupted before the run ended.", interrupted);
+                report.abandon("The test was interrupted before the run ended.", interrupted);
             }
         }
 

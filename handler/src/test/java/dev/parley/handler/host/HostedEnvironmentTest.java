@@ -8,7 +8,7 @@ import dev.parley.handler.Cancel;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Source;
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.SharedSelector;
+import dev.parley.handler.internal.system.SharedSelector;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectionKey;
 import java.time.Duration;

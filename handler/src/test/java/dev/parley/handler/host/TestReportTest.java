@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.handler.Suspension;
-import dev.parley.handler.internal.Failures;
-import dev.parley.handler.internal.Journal;
-import dev.parley.handler.internal.ThreadRecord;
-import dev.parley.handler.internal.Wait;
+import dev.parley.handler.internal.simulation.TestReport;
+import dev.parley.handler.internal.wait.Failures;
+import dev.parley.handler.internal.wait.ThreadRecord;
+import dev.parley.handler.internal.wait.Wait;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -49,12 +49,12 @@ class TestReportTest {
 
     @Test
     void theFirstVerdictStandsAndEmptySectionsAreLeftOut() {
-        Journal journal = new Journal(1);
+        TestReport report = new TestReport(1);
         RuntimeException later = new IllegalStateException("later");
-        journal.fail(TestFailure.Kind.FAILED, "first", failure);
-        journal.fail(TestFailure.Kind.DEADLOCK, "second", null);
-        journal.fail(TestFailure.Kind.FAILED, "third", later);
-        assertThatThrownBy(journal::result)
+        report.fail(TestFailure.Kind.FAILED, "first", failure);
+        report.fail(TestFailure.Kind.DEADLOCK, "second", null);
+        report.fail(TestFailure.Kind.FAILED, "third", later);
+        assertThatThrownBy(report::result)
                 .hasMessageStartingWith("first")
                 .hasMessageNotContainingAny("Tasks:", "Last steps:", "Before that")
                 .hasSuppressedException(later);

@@ -1,0 +1,64 @@
+package dev.parley.handler.internal.wait;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * A one-word lock for sections of a few instructions, meant to be extended so that it shares a cache line with what it
+ * guards. It is not reentrant. A holder never parks and never runs a user's code. It unlocks in a {@code finally}
+ * block if it makes any call, since the stack may overflow there.
+ */
+public class SpinLock {
+    private static final VarHandle LOCKED = Handles.field(MethodHandles.lookup(), "locked", int.class);
+
+    /** How many times a contender finds the lock busy before it stops giving way. */
+    private static final int MAX_LOOKS = 16;
+
+    private volatile int locked;
+
+    /** Counts the unlocks. Written under the lock; contenders read it without, as a hint. */
+    private int unlocks;
+
+    /** Takes the lock. */
+    public final void lock() {
+        lock(1);
+    }
+
+    /**
+     * Takes the lock. After a collision it stays away, so many spins at a time, while others are getting work done: a
+     * run of holds on one core is far cheaper than holds that alternate.
+     */
+    public final void lock(int gap) {
+        if (!tryLock()) {
+            contend(gap);
+        }
+    }
+
+    /** Releases the lock. */
+    public final void unlock() {
+        unlocks++;
+        try {
+            // Release is enough: nobody sleeps on this word.
+            LOCKED.setRelease(this, 0);
+        } catch (StackOverflowError untilCompiled) {
+            locked = 0;
+        }
+    }
+
+    private boolean tryLock() {
+        return LOCKED.compareAndSet(this, 0, 1);
+    }
+
+    private void contend(int gap) {
+        for (int look = 0; look < MAX_LOOKS; look++) {
+            int before = unlocks;
+            WaitingPolicy.pause(gap);
+            if (locked == 0 && unlocks - before <= 1 && tryLock()) {
+                return;
+            }
+        }
+        for (int round = 0; locked != 0 || !tryLock(); round++) {
+            WaitingPolicy.backOff(round);
+        }
+    }
+}
