@@ -4,8 +4,6 @@ import static dev.parley.handler.internal.wait.Checks.nanos;
 import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.internal.commit.BlockingSync;
-import dev.parley.events.internal.commit.Death;
-import dev.parley.events.internal.commit.Timeout;
 import dev.parley.events.internal.future.FutureSync;
 import dev.parley.events.internal.future.Stages;
 import dev.parley.events.internal.plan.Choice;
@@ -14,6 +12,9 @@ import dev.parley.events.internal.plan.Constant;
 import dev.parley.events.internal.plan.Guard;
 import dev.parley.events.internal.plan.OnAbort;
 import dev.parley.events.internal.plan.Wrap;
+import dev.parley.events.internal.primitive.Death;
+import dev.parley.events.internal.primitive.Latch;
+import dev.parley.events.internal.primitive.Timeout;
 import io.vavr.control.Option;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -143,7 +144,7 @@ public abstract sealed class Event<T> permits Primitive, Composite {
      * @return the guarded event
      */
     public static <T> Event<T> withNack(ThrowingFunction<Event<Unit>, ? extends Event<? extends T>, ?> guard) {
-        return new Guard<>(notNull(guard, "withNack", "function"));
+        return new Guard<>(Latch::nack, notNull(guard, "withNack", "function"));
     }
 
     /**

@@ -90,6 +90,7 @@ public class ChannelBenchmark {
     @Setup(Level.Trial)
     public void warmUp(BenchmarkParams params) throws ReflectiveOperationException, InterruptedException {
         parsed = Row.parse(row);
+        ledger.work = parsed.work();
         workloads = contender.workloads();
         roundNanos = ROUND_LENGTH * params.getMeasurement().getTime().convertTo(TimeUnit.NANOSECONDS);
 

@@ -23,7 +23,8 @@ public enum Contender {
             case PARLEY -> true;
             case JOX -> !parleyOnly;
             case JDK -> !row.shape().choosesAmongChannels();
-            case KOTLIN, GO -> !parleyOnly && row.threads() == Threads.VIRTUAL;
+            case KOTLIN -> !parleyOnly && row.threads() == Threads.VIRTUAL;
+            case GO -> KOTLIN.canExpress(row) && row.work() == 0;
         };
     }
 

@@ -26,6 +26,9 @@ public final class Ledger {
     private long totalReceived;
     private long totalBalance;
 
+    /** The steps of work for each message. Set before any round. */
+    int work;
+
     private record Message(int value, long sentAt) {}
 
     /** One party's account, confined to it. */
@@ -36,6 +39,9 @@ public final class Ledger {
         private long sent;
         private long received;
         private long balance;
+
+        /** What the work has come to. It is kept so that the compiler cannot leave the work out. */
+        private long product = 1;
 
         private Tally() {}
 
@@ -54,6 +60,9 @@ public final class Ledger {
         public void take(Object arrived) {
             Message message = (Message) arrived;
             received++;
+            for (int step = work; step > 0; step--) {
+                product = product * product + step;
+            }
             balance -= message.value;
             if (message.value == SAMPLE_EVERY) {
                 long latency = System.nanoTime() - message.sentAt;

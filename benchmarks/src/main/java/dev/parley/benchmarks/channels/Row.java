@@ -6,14 +6,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One line of the table, named {@code shape[:size][xCOUNT][/style][@threads][+1core]}.
+ * One line of the table, named {@code shape[:size][xCOUNT][/style][@threads][~work][+1core]}.
  *
  * @param size the channels' capacity, or the width of the choice
  * @param count the producers (and as many consumers), pairs, stages or clients
+ * @param work how many steps of arithmetic, of about a nanosecond each, a party does for each message that it receives
  */
-public record Row(String name, Shape shape, int size, int count, Style style, Threads threads, boolean oneCore) {
+public record Row(
+        String name, Shape shape, int size, int count, Style style, Threads threads, int work, boolean oneCore) {
     private static final Pattern NAME =
-            Pattern.compile("([a-z]+)(?::(\\d+))?(?:x(\\d+))?(?:/([a-z]+))?(?:@([a-z]+))?(\\+1core)?");
+            Pattern.compile("([a-z]+)(?::(\\d+))?(?:x(\\d+))?(?:/([a-z]+))?(?:@([a-z]+))?(?:~(\\d+))?(\\+1core)?");
 
     /** Who sends to whom. */
     public enum Shape {
@@ -69,20 +71,21 @@ public record Row(String name, Shape shape, int size, int count, Style style, Th
         Matcher parts = NAME.matcher(name);
         if (!parts.matches()) {
             throw new IllegalArgumentException(
-                    "Cannot read the row '" + name + "': write shape[:size][xCOUNT][/style][@threads][+1core]");
+                    "Cannot read the row '" + name + "': write shape[:size][xCOUNT][/style][@threads][~work][+1core]");
         }
         Shape shape = constant(Shape.class, parts.group(1));
         int size = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
         int count = parts.group(3) == null ? shape.usualCount : Integer.parseInt(parts.group(3));
         Style style = parts.group(4) == null ? Style.PLAIN : constant(Style.class, parts.group(4));
         Threads threads = parts.group(5) == null ? Threads.VIRTUAL : constant(Threads.class, parts.group(5));
+        int work = parts.group(6) == null ? 0 : Integer.parseInt(parts.group(6));
         if (count == 0 || (shape.hasWidth() && size == 0)) {
             throw new IllegalArgumentException("The row '" + name + "' needs a width and a count of at least 1");
         }
         if (!style.suits(shape)) {
             throw new IllegalArgumentException("The style of the row '" + name + "' does not apply to its shape");
         }
-        return new Row(name, shape, size, count, style, threads, parts.group(6) != null);
+        return new Row(name, shape, size, count, style, threads, work, parts.group(7) != null);
     }
 
     /** The constant that a user named, in any case. */

@@ -76,7 +76,9 @@ class ArchitectureTest {
         slices().assignedFrom(new SliceAssignment() {
                     @Override
                     public SliceIdentifier getIdentifierOf(JavaClass type) {
-                        String name = type.isRecord() ? type.getName() : type.getName().replaceAll("\\$.*", "");
+                        String name = type.isRecord()
+                                ? type.getName()
+                                : type.getName().replaceAll("\\$.*", "");
                         String room = type.getPackageName();
                         if (!room.matches("dev\\.parley\\.(handler|events).*") || SEALED.contains(name)) {
                             return SliceIdentifier.ignore();

@@ -1,6 +1,5 @@
 package dev.parley.events.flow;
 
-import dev.parley.handler.internal.wait.Subscription;
 import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Channel;

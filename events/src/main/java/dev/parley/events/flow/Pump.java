@@ -1,6 +1,5 @@
 package dev.parley.events.flow;
 
-import dev.parley.handler.Subscriber;
 import static dev.parley.events.Unit.UNIT;
 
 import dev.parley.events.ChannelClosedException;

@@ -5,11 +5,12 @@ import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;
+import dev.parley.events.OfferLock;
+import dev.parley.events.OfferQueue;
 import dev.parley.events.Receiver;
 import dev.parley.events.Sender;
 import dev.parley.events.Unit;
-import dev.parley.events.internal.commit.Monitor;
-import dev.parley.events.internal.commit.Monitor.Operation;
+import dev.parley.handler.internal.wait.StackRoom;
 import io.vavr.control.Option;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,12 +28,13 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the values, never null
  */
 public final class Broadcast<T> implements Sender<T> {
-    // Invariants: the monitor guards every mutable field, the subscriptions' too. A subscription is in the list, at its
+    // Invariants: the lock guards every mutable field, the subscriptions' too. A subscription is in the list, at its
     // index, until it ends. `holdingUp` counts those in the list that are full and make senders wait.
 
-    private final Monitor monitor;
+    private final OfferLock lock = new OfferLock();
+    private final String name;
     private final int defaultCapacity;
-    private final Operation<Unit> send;
+    private final OfferQueue<T, Unit> send;
     private final List<Subscription<T>> subscriptions = new ArrayList<>();
     private int holdingUp;
     private @Nullable End end;
@@ -49,8 +51,8 @@ public final class Broadcast<T> implements Sender<T> {
 
     /** Why a broadcast or a subscription has ended. */
     private record End(String why, @Nullable Throwable cause) {
-        Object refusal(Operation<?> operation, String remedy) {
-            return Monitor.refusal(() -> new ChannelClosedException(operation + " found " + why + remedy, cause));
+        void refuse(OfferQueue<?, ?> operation, String remedy) {
+            operation.fail(() -> new ChannelClosedException(operation + " found " + why + remedy, cause));
         }
     }
 
@@ -71,8 +73,8 @@ public final class Broadcast<T> implements Sender<T> {
      */
     public Broadcast(int capacity, String name) {
         defaultCapacity = positive(capacity, "Broadcast: the capacity");
-        monitor = new Monitor(notNull(name, "Broadcast", "name"));
-        send = new Send();
+        this.name = notNull(name, "Broadcast", "name");
+        send = new OfferQueue<>(lock, "send(" + name + ")", () -> holdingUp == 0 && end == null, this::deliver);
     }
 
     /**
@@ -104,15 +106,15 @@ public final class Broadcast<T> implements Sender<T> {
     public Subscription<T> subscribe(int capacity, WhenFull whenFull) {
         Subscription<T> subscription = new Subscription<>(
                 this, positive(capacity, "subscribe: the capacity"), notNull(whenFull, "subscribe", "policy"));
-        monitor.lock();
+        lock.lock();
         try {
-            subscription.end = end;
-            if (end == null) {
-                subscription.index = subscriptions.size();
-                subscriptions.add(subscription);
+            subscription.index = subscriptions.size();
+            subscriptions.add(subscription);
+            if (end != null) {
+                subscription.end(end);
             }
         } finally {
-            monitor.unlock();
+            lock.unlock();
         }
         return subscription;
     }
@@ -123,11 +125,11 @@ public final class Broadcast<T> implements Sender<T> {
      * @return the count a moment ago
      */
     public int subscribers() {
-        monitor.lock();
+        lock.lock();
         try {
             return subscriptions.size();
         } finally {
-            monitor.unlock();
+            lock.unlock();
         }
     }
 
@@ -158,21 +160,31 @@ public final class Broadcast<T> implements Sender<T> {
 
     @Override
     public String toString() {
-        return monitor.toString();
+        return name;
     }
 
     private void end(End reason) {
-        monitor.lockToServe();
+        StackRoom.require();
+        lock.lock();
         try {
             if (end == null) {
                 end = reason;
+                reason.refuse(send, "; the value was not sent. Close a broadcast only after its last send.");
                 while (!subscriptions.isEmpty()) {
                     subscriptions.getLast().end(reason);
                 }
             }
         } finally {
-            monitor.serveAndUnlock();
+            lock.unlock();
         }
+    }
+
+    private Unit deliver(T value) {
+        // Backwards, since the last subscription takes the place of one that ends.
+        for (int i = subscriptions.size() - 1; i >= 0; i--) {
+            subscriptions.get(i).deliver(value);
+        }
+        return UNIT;
     }
 
     private static int positive(int number, String what) {
@@ -180,35 +192,6 @@ public final class Broadcast<T> implements Sender<T> {
             throw new IllegalArgumentException(what + " is " + number + ", but must be positive");
         }
         return number;
-    }
-
-    private final class Send extends Operation<Unit> {
-        Send() {
-            super(monitor, "send");
-        }
-
-        @Override
-        protected boolean ready() {
-            return holdingUp == 0;
-        }
-
-        @Override
-        protected boolean isOver() {
-            return end != null;
-        }
-
-        @Override
-        @SuppressWarnings("unchecked") // Only a T is ever sent.
-        protected Object apply(Object value) {
-            if (end != null) {
-                return end.refusal(this, "; the value was not sent. Close a broadcast only after its last send.");
-            }
-            // Backwards, since the last subscription takes the place of one that ends.
-            for (int i = subscriptions.size() - 1; i >= 0; i--) {
-                subscriptions.get(i).deliver((T) value);
-            }
-            return UNIT;
-        }
     }
 
     /**
@@ -221,9 +204,12 @@ public final class Broadcast<T> implements Sender<T> {
         private final int capacity;
         private final WhenFull whenFull;
         private final ArrayDeque<T> buffer = new ArrayDeque<>();
-        private final Receive receive;
-        private final Operation<Unit> closed;
-        private final Operation<Unit> drained;
+
+        /** Single and batch receives share one queue. Each brings the most to take, or a unit for a single value. */
+        private final OfferQueue<Object, Object> receive;
+
+        private final OfferQueue<Unit, Unit> closed;
+        private final OfferQueue<Unit, Unit> drained;
         private int index;
         private long dropped;
         private @Nullable End end;
@@ -232,9 +218,10 @@ public final class Broadcast<T> implements Sender<T> {
             this.broadcast = broadcast;
             this.capacity = capacity;
             this.whenFull = whenFull;
-            this.receive = new Receive();
-            this.closed = new Ended("closed", Integer.MAX_VALUE);
-            this.drained = new Ended("drained", 0);
+            this.receive =
+                    new OfferQueue<>(broadcast.lock, "receive(" + broadcast + ")", () -> !buffer.isEmpty(), this::take);
+            this.closed = new OfferQueue<>(broadcast.lock, "closed(" + broadcast + ")", () -> false, unit -> unit);
+            this.drained = new OfferQueue<>(broadcast.lock, "drained(" + broadcast + ")", () -> false, unit -> unit);
         }
 
         @Override
@@ -269,11 +256,11 @@ public final class Broadcast<T> implements Sender<T> {
 
         @Override
         public int size() {
-            broadcast.monitor.lock();
+            broadcast.lock.lock();
             try {
                 return buffer.size();
             } finally {
-                broadcast.monitor.unlock();
+                broadcast.lock.unlock();
             }
         }
 
@@ -283,9 +270,9 @@ public final class Broadcast<T> implements Sender<T> {
          * @return the count a moment ago
          */
         public long dropped() {
-            broadcast.monitor.lock();
+            broadcast.lock.lock();
             long count = dropped;
-            broadcast.monitor.unlock();
+            broadcast.lock.unlock();
             return count;
         }
 
@@ -293,13 +280,14 @@ public final class Broadcast<T> implements Sender<T> {
         @Override
         public void close() {
             End reason = new End("the subscription closed", null);
-            broadcast.monitor.lockToServe();
+            StackRoom.require();
+            broadcast.lock.lock();
             try {
                 if (end == null) {
                     end(reason);
                 }
             } finally {
-                broadcast.monitor.serveAndUnlock();
+                broadcast.lock.unlock();
             }
         }
 
@@ -308,9 +296,9 @@ public final class Broadcast<T> implements Sender<T> {
             return "subscription to " + broadcast;
         }
 
-        @SuppressWarnings("unchecked") // Single and batch receives share one queue; the argument says which it is.
-        private <R> Operation<R> receiving() {
-            return (Operation<R>) receive;
+        @SuppressWarnings("unchecked") // The argument says what it yields.
+        private <R> OfferQueue<Object, R> receiving() {
+            return (OfferQueue<Object, R>) receive;
         }
 
         private void deliver(T value) {
@@ -340,9 +328,34 @@ public final class Broadcast<T> implements Sender<T> {
                 last.index = index;
                 broadcast.subscriptions.set(index, last);
             }
-            receive.signal();
-            closed.signal();
-            drained.signal();
+            reason.refuse(
+                    receive,
+                    reason.cause == null
+                            ? " and drained. Use receiveOrClosedEvent or forEach to read to the end."
+                            : ".");
+            closed.end(UNIT);
+            noteIfDrained();
+        }
+
+        private Object take(Object most) {
+            stopHoldingUp();
+            Object taken = most instanceof Integer max ? takeUpTo(max) : buffer.removeFirst();
+            noteIfDrained();
+            return taken;
+        }
+
+        private List<T> takeUpTo(int max) {
+            List<T> batch = new ArrayList<>(Math.min(max, buffer.size()));
+            while (batch.size() < max && !buffer.isEmpty()) {
+                batch.add(buffer.removeFirst());
+            }
+            return batch;
+        }
+
+        private void noteIfDrained() {
+            if (end != null && buffer.isEmpty()) {
+                drained.end(UNIT);
+            }
         }
 
         private boolean holdsUp() {
@@ -353,69 +366,6 @@ public final class Broadcast<T> implements Sender<T> {
         private void stopHoldingUp() {
             if (holdsUp() && --broadcast.holdingUp == 0) {
                 broadcast.send.signal();
-            }
-        }
-
-        private final class Ended extends Operation<Unit> {
-            private final int mostLeft;
-
-            Ended(String name, int mostLeft) {
-                super(broadcast.monitor, name);
-                this.mostLeft = mostLeft;
-            }
-
-            @Override
-            protected boolean ready() {
-                return end != null && buffer.size() <= mostLeft;
-            }
-
-            @Override
-            protected boolean isOver() {
-                return ready();
-            }
-
-            @Override
-            protected Object apply(Object none) {
-                return UNIT;
-            }
-        }
-
-        private final class Receive extends Operation<Object> {
-            Receive() {
-                super(broadcast.monitor, "receive");
-            }
-
-            @Override
-            protected boolean ready() {
-                return !buffer.isEmpty() || end != null;
-            }
-
-            @Override
-            protected boolean isOver() {
-                return end != null && buffer.isEmpty();
-            }
-
-            @Override
-            protected Object apply(Object most) {
-                if (end != null && buffer.isEmpty()) {
-                    return end.refusal(
-                            this,
-                            end.cause == null
-                                    ? " and drained. Use receiveOrClosedEvent or forEach to read to the end."
-                                    : ".");
-                }
-                stopHoldingUp();
-                if (end != null) {
-                    drained.signal();
-                }
-                if (!(most instanceof Integer max)) {
-                    return buffer.removeFirst();
-                }
-                List<T> batch = new ArrayList<>(Math.min(max, buffer.size()));
-                while (batch.size() < max && !buffer.isEmpty()) {
-                    batch.add(buffer.removeFirst());
-                }
-                return batch;
             }
         }
     }

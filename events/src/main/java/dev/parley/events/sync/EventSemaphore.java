@@ -4,20 +4,22 @@ import static dev.parley.events.Unit.UNIT;
 import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
+import dev.parley.events.OfferLock;
+import dev.parley.events.OfferQueue;
 import dev.parley.events.ThrowingSupplier;
 import dev.parley.events.Unit;
-import dev.parley.events.internal.commit.Monitor;
-import dev.parley.events.internal.commit.Monitor.Operation;
+import dev.parley.handler.internal.wait.StackRoom;
 
 /**
  * A fair counting semaphore whose acquire is an event. A sync that goes another way holds no permit and no place in the
  * queue. Permits are acquired one at a time and have no owner: any thread may release one, acquired or not.
  */
 public final class EventSemaphore {
-    private final Monitor monitor;
-    private final Operation<Unit> acquire;
+    private final OfferLock lock = new OfferLock();
+    private final String name;
+    private final OfferQueue<Unit, Unit> acquire;
 
-    /** Guarded by the monitor. */
+    /** Guarded by the lock. */
     private int permits;
 
     /**
@@ -37,8 +39,11 @@ public final class EventSemaphore {
      */
     public EventSemaphore(int permits, String name) {
         this.permits = count(permits, "EventSemaphore");
-        monitor = new Monitor(notNull(name, "EventSemaphore", "name"));
-        acquire = new Acquire();
+        this.name = notNull(name, "EventSemaphore", "name");
+        acquire = new OfferQueue<>(lock, "acquire(" + name + ")", () -> this.permits > 0, unit -> {
+            this.permits--;
+            return UNIT;
+        });
     }
 
     /**
@@ -81,19 +86,17 @@ public final class EventSemaphore {
      */
     public void release(int count) {
         count(count, "release");
-        monitor.lockToServe();
-        boolean fits = count <= Integer.MAX_VALUE - permits;
+        StackRoom.require();
+        lock.lock();
         try {
-            if (fits) {
-                acquire.signal();
-                permits += count;
+            if (count > Integer.MAX_VALUE - permits) {
+                throw new IllegalStateException("release(" + this + ") would take it past " + Integer.MAX_VALUE
+                        + " permits. Release each permit only once.");
             }
+            permits += count;
+            acquire.signal();
         } finally {
-            monitor.serveAndUnlock();
-        }
-        if (!fits) {
-            throw new IllegalStateException("release(" + this + ") would take it past " + Integer.MAX_VALUE
-                    + " permits. Release each permit only once.");
+            lock.unlock();
         }
     }
 
@@ -123,15 +126,15 @@ public final class EventSemaphore {
      * @return the count a moment ago
      */
     public int availablePermits() {
-        monitor.lock();
+        lock.lock();
         int available = permits;
-        monitor.unlock();
+        lock.unlock();
         return available;
     }
 
     @Override
     public String toString() {
-        return monitor.toString();
+        return name;
     }
 
     private static int count(int permits, String operation) {
@@ -140,22 +143,5 @@ public final class EventSemaphore {
                     operation + ": the number of permits is " + permits + ", but must not be negative");
         }
         return permits;
-    }
-
-    private final class Acquire extends Operation<Unit> {
-        Acquire() {
-            super(monitor, "acquire");
-        }
-
-        @Override
-        protected boolean ready() {
-            return permits > 0;
-        }
-
-        @Override
-        protected Object apply(Object none) {
-            permits--;
-            return UNIT;
-        }
     }
 }

@@ -3,7 +3,7 @@ package dev.parley.events.sync;
 import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.Event;
-import dev.parley.events.internal.commit.Latch;
+import dev.parley.events.internal.primitive.Latch;
 import dev.parley.handler.internal.wait.StackRoom;
 import dev.parley.handler.internal.wait.ThreadRecord;
 import io.vavr.control.Option;

@@ -5,9 +5,9 @@ import static dev.parley.handler.internal.wait.Checks.notNull;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.events.Event;
+import dev.parley.events.OfferLock;
+import dev.parley.events.OfferQueue;
 import dev.parley.events.Unit;
-import dev.parley.events.internal.commit.Monitor;
-import dev.parley.events.internal.commit.Monitor.Operation;
 import io.vavr.control.Option;
 import org.jspecify.annotations.Nullable;
 
@@ -18,20 +18,21 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the value, never null
  */
 public final class MVar<T> {
-    private final Monitor monitor;
-    private final Operation<Unit> put;
-    private final Operation<T> take;
-    private final Operation<T> read;
+    private final String name;
+    private final OfferQueue<T, Unit> put;
+    private final OfferQueue<Unit, T> take;
+    private final OfferQueue<Unit, T> read;
 
-    /** Null when empty. Guarded by the monitor. */
-    private @Nullable Object content;
+    /** Null when empty. Guarded by the queues' lock. */
+    private @Nullable T content;
 
     private MVar(@Nullable T initial, String name) {
         content = initial;
-        monitor = new Monitor(notNull(name, "MVar", "name"));
-        put = new Put();
-        take = new Get("take", true);
-        read = new Get("read", false);
+        this.name = notNull(name, "MVar", "name");
+        OfferLock lock = new OfferLock();
+        put = new OfferQueue<>(lock, "put(" + name + ")", () -> content == null, this::fill);
+        take = new OfferQueue<>(lock, "take(" + name + ")", () -> content != null, unit -> drain());
+        read = new OfferQueue<>(lock, "read(" + name + ")", () -> content != null, unit -> requireNonNull(content));
     }
 
     /**
@@ -166,49 +167,20 @@ public final class MVar<T> {
 
     @Override
     public String toString() {
-        return monitor.toString();
+        return name;
     }
 
-    private final class Put extends Operation<Unit> {
-        Put() {
-            super(monitor, "put");
-        }
-
-        @Override
-        protected boolean ready() {
-            return content == null;
-        }
-
-        @Override
-        protected Object apply(Object value) {
-            content = value;
-            read.signal();
-            take.signal();
-            return UNIT;
-        }
+    private Unit fill(T value) {
+        content = value;
+        read.signal();
+        take.signal();
+        return UNIT;
     }
 
-    private final class Get extends Operation<T> {
-        private final boolean empties;
-
-        Get(String verb, boolean empties) {
-            super(monitor, verb);
-            this.empties = empties;
-        }
-
-        @Override
-        protected boolean ready() {
-            return content != null;
-        }
-
-        @Override
-        protected Object apply(Object none) {
-            Object value = requireNonNull(content);
-            if (empties) {
-                content = null;
-                put.signal();
-            }
-            return value;
-        }
+    private T drain() {
+        T value = requireNonNull(content);
+        content = null;
+        put.signal();
+        return value;
     }
 }

@@ -2,8 +2,8 @@ package dev.parley.events.task;
 
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
-import dev.parley.events.internal.commit.Latch;
 import dev.parley.events.internal.plan.Failure;
+import dev.parley.events.internal.primitive.Latch;
 import dev.parley.handler.internal.wait.OpenScopes;
 import dev.parley.handler.internal.wait.Recovery;
 import dev.parley.handler.internal.wait.Stops;

@@ -8,7 +8,7 @@ import dev.parley.events.ThrowingConsumer;
 import dev.parley.events.ThrowingFunction;
 import dev.parley.events.Unit;
 import dev.parley.events.internal.commit.AsyncSync;
-import dev.parley.events.internal.commit.Latch;
+import dev.parley.events.internal.primitive.Latch;
 import dev.parley.handler.Strand;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.wait.CapturedContext;

@@ -5,7 +5,7 @@ import static dev.parley.handler.internal.wait.Checks.notNull;
 import dev.parley.events.Event;
 import dev.parley.events.Offer;
 import dev.parley.events.Unit;
-import dev.parley.events.internal.commit.Latch;
+import dev.parley.events.internal.primitive.Latch;
 import dev.parley.handler.internal.wait.Handles;
 import dev.parley.handler.internal.wait.StackRoom;
 import java.lang.invoke.MethodHandles;

@@ -3,7 +3,7 @@ package dev.parley.events.task;
 import dev.parley.events.ChannelClosedException;
 import dev.parley.events.Event;
 import dev.parley.events.Unit;
-import dev.parley.events.internal.commit.Latch;
+import dev.parley.events.internal.primitive.Latch;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.wait.Cancellation;

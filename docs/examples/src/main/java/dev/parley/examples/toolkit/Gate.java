@@ -1,50 +1,44 @@
 package dev.parley.examples.toolkit;
 
 import dev.parley.events.Offer;
+import dev.parley.events.OfferLock;
+import dev.parley.events.OfferQueue;
 import dev.parley.events.Primitive;
 import dev.parley.events.Unit;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
 
 /** An event that is ready while the gate is open. Unlike an IVar, it can shut again. */
 public final class Gate extends Primitive<Unit> {
-    // Both guarded by the monitor. Nobody waits while it is open.
-    private final Set<Offer<Unit>> waiting = new LinkedHashSet<>();
-    private boolean open;
+    private final OfferLock lock = new OfferLock();
+    private boolean open; // Guarded by the lock.
+    private final OfferQueue<Unit, Unit> waiting = new OfferQueue<>(lock, "gate", () -> open, unit -> unit);
 
     @Override
     public void offer(Offer<Unit> offer) {
-        synchronized (this) {
-            if (!open) {
-                waiting.add(offer);
-                return;
-            }
-        }
-        offer.commit(Unit.UNIT);
+        waiting.enrol(offer, Unit.UNIT);
     }
 
     @Override
-    public synchronized void withdraw(Offer<Unit> offer) {
-        waiting.remove(offer);
+    public void withdraw(Offer<Unit> offer) {
+        waiting.withdraw(offer);
     }
 
-    public void open() {
-        List<Offer<Unit>> released;
-        synchronized (this) {
-            open = true;
-            released = List.copyOf(waiting);
-            waiting.clear();
+    public void setOpen(boolean now) {
+        lock.lock();
+        try {
+            open = now;
+            waiting.signal();
+        } finally {
+            lock.unlock();
         }
-        released.forEach(offer -> offer.commit(Unit.UNIT));
-    }
-
-    public synchronized void shut() {
-        open = false;
     }
 
     @Override
-    public synchronized String toString() {
-        return open ? "open gate" : "gate with " + waiting.size() + " waiting";
+    public String toString() {
+        lock.lock();
+        try {
+            return open ? "open gate" : "gate with " + waiting.size() + " waiting";
+        } finally {
+            lock.unlock();
+        }
     }
 }

@@ -202,9 +202,9 @@ class ToolkitExamplesTest {
                     "patient", () -> gate.wrap(open -> TestHost.now()).sync());
             assertThat(gate.sync(ofMillis(5))).isEmpty();
             assertThat(gate).hasToString("gate with 1 waiting");
-            gate.open();
+            gate.setOpen(true);
             assertThat(gate.poll()).isNotEmpty();
-            gate.shut();
+            gate.setOpen(false);
             assertThat(gate.poll()).isEmpty();
             assertThat(patient.join()).isEqualTo(ofMillis(5));
         });

@@ -12,7 +12,7 @@ import dev.parley.handler.internal.wait.ThreadRecord;
 import dev.parley.handler.internal.wait.Wait.Meeting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Lock order: a channel, then an event set, then the words of syncs. No two channels are ever locked at once.
  */
 abstract class ChannelCore extends SpinSlots {
+
+    private static final BiPredicate<Primitive<?>, ChannelCore> HAS_ENDED = ChannelCore::isReadyAtEnd;
 
     /** After a collision, staying away for so many spins lets the other side fill or drain the buffer in one run. */
     private final byte stayAway;
@@ -122,7 +124,7 @@ abstract class ChannelCore extends SpinSlots {
                 further = gather(batch, result, most);
                 result = batch;
             }
-            drained = watchers != null && hasEnded(true) ? claimWatchers(null, null) : null;
+            drained = watchers != null && hasEnded(true) ? claimWatchers(null) : null;
         } finally {
             unlock();
         }
@@ -178,16 +180,14 @@ abstract class ChannelCore extends SpinSlots {
     final void close(@Nullable Throwable cause) {
         StackRoom.require();
         Closed results = new Closed(refusal(true, cause), refusal(false, cause));
-        Predicate<Primitive<?>> ended = event -> event instanceof ChannelEvent<?> operation
-                ? operation.channel == this
-                : event instanceof ChannelEnd end && end.channel == this && end.mayBeReady();
+
         Branch claimed = null;
         lock();
         try {
             closed = closed != null ? closed : results;
-            claimed = refuseAll(true, closed.send, ended, claimed);
-            claimed = refuseAll(false, closed.receive, ended, claimed);
-            claimed = claimWatchers(ended, claimed);
+            claimed = refuseAll(true, closed.send, claimed);
+            claimed = refuseAll(false, closed.receive, claimed);
+            claimed = claimWatchers(claimed);
         } finally {
             unlock();
         }
@@ -324,27 +324,40 @@ abstract class ChannelCore extends SpinSlots {
         return item != null ? Unit.UNIT : received;
     }
 
-    private @Nullable Branch claimWatchers(@Nullable Predicate<Primitive<?>> ended, @Nullable Branch soFar) {
+    private @Nullable Branch claimWatchers(@Nullable Branch soFar) {
         Branch claimed = soFar;
         for (Branch watcher = watchers; watcher != null; ) {
             Branch behind = watcher.behind(watchers);
             if (hasEnded(Boolean.TRUE.equals(watcher.item))) {
                 watchers = Branch.remove(watchers, watcher);
-                claimed =
-                        ended != null && watcher.prefers(ended) ? claimed : Claimed.claim(claimed, watcher, Unit.UNIT);
+                claimed = claimAtEnd(claimed, watcher, Unit.UNIT);
             }
             watcher = behind;
         }
         return claimed;
     }
 
-    /** Empties one side's queue. A sync with several branches here is answered on the one that it prefers. */
-    private @Nullable Branch refuseAll(
-            boolean sending, Failure refusal, Predicate<Primitive<?>> ended, @Nullable Branch soFar) {
+    /** A sync with several branches that the end makes ready is answered on the one that it prefers. */
+    private @Nullable Branch claimAtEnd(@Nullable Branch claimed, Branch waiter, Object result) {
+        if (waiter.prefers(HAS_ENDED, this) || !waiter.claim()) {
+            return claimed;
+        }
+        waiter.value = result;
+        return Claimed.add(claimed, waiter);
+    }
+
+    private static boolean isReadyAtEnd(Primitive<?> event, ChannelCore channel) {
+        return event instanceof ChannelEvent<?> operation
+                ? operation.channel == channel
+                : event instanceof ChannelEnd end && end.channel == channel && end.mayBeReady();
+    }
+
+    /** Empties one side's queue. */
+    private @Nullable Branch refuseAll(boolean sending, Failure refusal, @Nullable Branch soFar) {
         Branch claimed = soFar;
         for (Branch waiter = head(sending); waiter != null; waiter = head(sending)) {
             unlink(sending, waiter);
-            claimed = waiter.prefers(ended) ? claimed : Claimed.claim(claimed, waiter, refusal);
+            claimed = claimAtEnd(claimed, waiter, refusal);
         }
         return claimed;
     }

@@ -2,7 +2,7 @@ package dev.parley.events.internal.commit;
 
 import dev.parley.events.Primitive;
 import dev.parley.handler.internal.wait.Wait;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,7 +134,7 @@ public abstract class Branch extends Wait {
     }
 
     /** Tells whether this branch's sync made an offer before it, and so prefers it, to a primitive that passes a test. */
-    public boolean prefers(Predicate<Primitive<?>> test) {
+    public <C> boolean prefers(BiPredicate<Primitive<?>, C> test, C context) {
         return false;
     }
 

@@ -22,15 +22,6 @@ public final class Claimed {
         return branch;
     }
 
-    /** Claims a branch that has left its queue, and adds it with its result unless it has gone another way. */
-    public static @Nullable Branch claim(@Nullable Branch last, Branch branch, @Nullable Object result) {
-        if (!branch.claim()) {
-            return last;
-        }
-        branch.value = result;
-        return add(last, branch);
-    }
-
     /** Publishes the result that each holds, and counts them. It comes before any wake-up, since they spin. */
     public static int publish(@Nullable Branch last) {
         int count = 0;

@@ -5,7 +5,7 @@ import dev.parley.events.Primitive;
 import dev.parley.events.internal.plan.Failure;
 import dev.parley.events.internal.plan.Plan;
 import dev.parley.handler.internal.wait.Failures;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,9 +73,9 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
     }
 
     @Override
-    public final boolean prefers(Predicate<Primitive<?>> test) {
+    public final <C> boolean prefers(BiPredicate<Primitive<?>, C> test, C context) {
         Leaf<Object> other = earlier;
-        while (other != null && !test.test(plan().primitive(other.index))) {
+        while (other != null && !test.test(plan().primitive(other.index), context)) {
             other = other.earlier;
         }
         return other != null;

@@ -36,7 +36,7 @@ public final class Sync extends Leaf<Object> {
         super(null);
         // A fresh wrap around a choice that is built once, as in a manager's step, needs no fresh plan.
         Plan known = Plan.knownBeneathWraps(event);
-        this.plan = known != null ? known : Plan.of(event, Latch::nack);
+        this.plan = known != null ? known : Plan.of(event);
         this.rest = known != null ? Steps.of(event, rest) : rest;
         this.nanos = nanos;
     }

@@ -1,8 +1,8 @@
 package dev.parley.events.internal.future;
 
 import dev.parley.events.Event;
-import dev.parley.events.internal.commit.Latch;
 import dev.parley.events.internal.plan.Guard;
+import dev.parley.events.internal.primitive.Latch;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.Map;

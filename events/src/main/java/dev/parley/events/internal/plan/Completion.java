@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * What is left of a sync after its commit: a value or a failure, and the wraps to run on it. Confined to one thread.
  */
 public final class Completion {
+    /** Stands for the null that a future may yield, where null itself would mean that there is no result. */
+    public static final Object NULL = new Object();
+
     @Nullable
     public Object value;
 
@@ -23,7 +26,7 @@ public final class Completion {
         if (result instanceof Failure failed) {
             failure = failed.exception();
         } else {
-            value = result;
+            value = result == NULL ? null : result;
         }
     }
 

@@ -6,6 +6,8 @@ import dev.parley.events.Event;
 import dev.parley.events.ThrowingFunction;
 import dev.parley.events.Unit;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event that is made afresh for each sync, with or without a nack.
@@ -14,20 +16,23 @@ import java.util.concurrent.Callable;
  */
 public final class Guard<T> extends Composite<T> {
     final String name;
-    final boolean nacked;
+    final @Nullable Supplier<Nack> nacks;
     private final ThrowingFunction<Event<Unit>, ? extends Event<?>, ?> maker;
+
+    /** A fresh event, and what makes it ready. */
+    public record Nack(Event<Unit> event, Runnable fire) {}
 
     /** Makes a guard with no nack, which descriptions call by the name. */
     public Guard(String name, Callable<? extends Event<?>> maker) {
         this.name = name;
-        this.nacked = false;
+        this.nacks = null;
         this.maker = nack -> maker.call();
     }
 
     /** Makes a guard with a nack. */
-    public Guard(ThrowingFunction<Event<Unit>, ? extends Event<?>, ?> maker) {
+    public Guard(Supplier<Nack> nacks, ThrowingFunction<Event<Unit>, ? extends Event<?>, ?> maker) {
         this.name = "withNack";
-        this.nacked = true;
+        this.nacks = nacks;
         this.maker = maker;
     }
 

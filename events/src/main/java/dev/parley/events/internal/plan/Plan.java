@@ -2,13 +2,11 @@ package dev.parley.events.internal.plan;
 
 import dev.parley.events.Event;
 import dev.parley.events.Primitive;
-import dev.parley.events.Unit;
 import dev.parley.handler.Environment;
 import dev.parley.handler.internal.wait.Failures;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An event with its guards run and its choices flattened into a row of leaves. Immutable, so syncs may share it. */
@@ -28,9 +26,6 @@ public final class Plan {
 
     private final @Nullable Order tree;
     private final List<Abort> aborts;
-
-    /** A fresh event, and what makes it ready. */
-    public record Nack(Event<Unit> event, Runnable fire) {}
 
     /** An action for when the winner is not among the leaves from {@code start} up to {@code end}. */
     record Abort(Runnable action, int start, int end) {}
@@ -57,13 +52,13 @@ public final class Plan {
     }
 
     /** Plans one sync, running the event's guards. It does not throw: a guard's failure becomes the only leaf. */
-    public static Plan of(Event<?> event, Supplier<Nack> nacks) {
+    public static Plan of(Event<?> event) {
         if (Wrap.primitiveOf(event) != null) {
             return flat(new Event<?>[] {event}, false);
         }
         Composite<?> composite = (Composite<?>) event;
         Plan known = composite.plan;
-        return known != null ? known : new Planner(nacks).plan(composite);
+        return known != null ? known : new Planner().plan(composite);
     }
 
     /** Gives the plan of what lies beneath an event's outer wraps, if that is the same for every sync and has been made. */

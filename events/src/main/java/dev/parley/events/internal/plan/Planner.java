@@ -1,18 +1,15 @@
 package dev.parley.events.internal.plan;
 
 import dev.parley.events.Event;
-import dev.parley.events.Unit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Walks one event from left to right, on a stack of its own, and makes its {@link Plan}. Confined to one thread. */
 final class Planner {
     private static final Event<?>[] NO_LEAVES = {};
 
-    private final Supplier<Plan.Nack> nacks;
     private Event<?>[] leaves = NO_LEAVES;
     private @Nullable Steps @Nullable [] around;
     private int size;
@@ -47,10 +44,6 @@ final class Planner {
         }
     }
 
-    Planner(Supplier<Plan.Nack> nacks) {
-        this.nacks = nacks;
-    }
-
     Plan plan(Composite<?> event) {
         descend(event, null, null);
         for (Frame frame = top; frame != null; frame = top) {
@@ -69,7 +62,7 @@ final class Planner {
                 new Plan(size == leaves.length ? leaves : Arrays.copyOf(leaves, size), around, ordered, tree, aborts);
         if (failure != null) {
             plan.abortLosers(Plan.NONE);
-            return Plan.of(new Constant<>(Failure.of(failure)), nacks);
+            return Plan.of(new Constant<>(Failure.of(failure)));
         }
         if (!guarded) {
             event.plan = plan;
@@ -111,18 +104,16 @@ final class Planner {
         guarded = true;
         if (failure == null) {
             try {
-                return guard.make(guard.nacked ? enterNack() : Constant.never());
+                Guard.Nack nack = guard.nacks == null ? null : guard.nacks.get();
+                if (nack != null) {
+                    enterAbort(nack.fire());
+                }
+                return guard.make(nack == null ? Constant.never() : nack.event());
             } catch (Throwable thrown) {
                 failure = thrown;
             }
         }
         return Constant.never();
-    }
-
-    private Event<Unit> enterNack() {
-        Plan.Nack nack = nacks.get();
-        enterAbort(nack.fire());
-        return nack.event();
     }
 
     private void enterAbort(Runnable action) {

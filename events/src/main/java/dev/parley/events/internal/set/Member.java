@@ -3,7 +3,6 @@ package dev.parley.events.internal.set;
 import dev.parley.events.Event;
 import dev.parley.events.internal.commit.Branch;
 import dev.parley.events.internal.commit.InnerCommit;
-import dev.parley.events.internal.commit.Latch;
 import dev.parley.events.internal.commit.Leaf;
 import dev.parley.events.internal.plan.Failure;
 import dev.parley.events.internal.plan.Plan;
@@ -119,7 +118,7 @@ public final class Member {
         }
         withdraw();
         if (plan == null || replan) {
-            plan = context == null ? Plan.of(event, Latch::nack) : planIn(context);
+            plan = context == null ? Plan.of(event) : planIn(context);
             deadlines = null;
         }
         int[] order = plan.order(Suspension.environment());
@@ -134,7 +133,7 @@ public final class Member {
 
     private Plan planIn(Executor adders) {
         Plan[] made = new Plan[1];
-        adders.execute(() -> made[0] = Plan.of(event, Latch::nack));
+        adders.execute(() -> made[0] = Plan.of(event));
         return made[0];
     }
 

@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.events.Channel;
 import dev.parley.events.Event;
+import dev.parley.events.OfferLock;
 import dev.parley.events.fixture.Running;
-import dev.parley.events.internal.commit.Latch;
+import dev.parley.events.internal.primitive.Latch;
 import dev.parley.events.internal.set.StandingChoice;
 import dev.parley.events.sync.EventSet;
 import dev.parley.handler.internal.wait.SpinLock;
@@ -39,9 +40,11 @@ class LockingTest {
     }
 
     @Test
-    void aLatchIsChangedUnderItsLock() throws Exception {
+    void aLatchWithWaitersIsChangedUnderTheirLock() throws Exception {
         Latch<String> latch = new Latch<>("latch");
-        SpinLock lock = (SpinLock) field(Latch.class, "lock", latch);
+        latch.syncAsync();
+        Object queue = field(Latch.class, "state", latch);
+        SpinLock lock = (SpinLock) field(OfferLock.class, "lock", field(queue.getClass(), "lock", queue));
         CompletableFuture<String> waiting = assertWaitsFor(lock, latch::syncAsync);
         assertWaitsFor(lock, () -> waiting.cancel(false));
         assertWaitsFor(lock, () -> latch.set("a"));

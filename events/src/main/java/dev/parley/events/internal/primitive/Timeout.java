@@ -1,4 +1,4 @@
-package dev.parley.events.internal.commit;
+package dev.parley.events.internal.primitive;
 
 import dev.parley.events.Offer;
 import dev.parley.events.Primitive;

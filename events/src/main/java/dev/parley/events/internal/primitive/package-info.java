@@ -1,0 +1,5 @@
+/** The small built-in events. They use only what a user's own primitive can. */
+@NullMarked
+package dev.parley.events.internal.primitive;
+
+import org.jspecify.annotations.NullMarked;
