@@ -2,7 +2,8 @@ package dev.parley.events;
 
 /**
  * An event that is not made of others. Extend it to define a wait of your own, which then composes like any other and
- * works under every host. Parley calls these methods; they must be thread-safe, and must not wait.
+ * works under every host. Parley calls these methods; they must be thread-safe, and must not wait. An
+ * {@link OfferQueue} does the work of both.
  *
  * @param <T> what the event yields
  */

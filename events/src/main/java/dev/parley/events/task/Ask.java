@@ -67,7 +67,7 @@ final class Ask<Q, R> extends Primitive<R> {
         }
     }
 
-    /** A request that waits its turn on the channel, with no thread. */
+    /** A request that queues on the channel, with no thread. */
     private final class Sending extends AsyncSync {
         private final Reply<?> reply;
 

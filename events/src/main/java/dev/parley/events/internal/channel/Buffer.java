@@ -99,7 +99,7 @@ public final class Buffer {
         if (pace == null) {
             pace = new Pace();
         }
-        return pace.new Rest(channel, SPINS_PER_VALUE * worthWaitingFor);
+        return pace.new Rest(channel, this, SPINS_PER_VALUE * worthWaitingFor);
     }
 
     void countWait() {

@@ -28,7 +28,7 @@ abstract class SpinSlots extends SpinLock {
     /** Stands for an occupant's lack of a value: a receiver has none yet, and a served sender has none left. */
     private static final Object EMPTY_HANDED = new Object();
 
-    /** A look any sooner would take the cache line away between a partner's two turns at the lock. */
+    /** A look any sooner would take the cache line away between a partner's two holds of the lock. */
     private static final int HEAD_START = 2;
 
     // What each occupant holds, or null if the slot is free. Release stores are enough, since nobody sleeps on them.

@@ -16,6 +16,7 @@ public final class WaitingPolicy {
     private static final boolean MULTICORE = Runtime.getRuntime().availableProcessors() > 1;
     private static final int VIRTUAL_SPINS = 64;
     private static final int PLATFORM_SPINS = 256;
+
     private static final int MAX_SKIPS = 255;
 
     /**
@@ -81,6 +82,11 @@ public final class WaitingPolicy {
         default boolean partnerHasStopped() {
             return false;
         }
+
+        /** Tells whether the partner got so little done in the head start that the core is better given to other work. */
+        default boolean partnerIsSlow() {
+            return false;
+        }
     }
 
     /** Passes one round of waiting for a thread that is a few instructions from letting go of a lock or a claim. */
@@ -131,10 +137,13 @@ public final class WaitingPolicy {
 
     /** Spins for a probe that costs so many spins. If that is in vain, the rest of this wait does without. */
     public boolean spin(Probe probe, int cost) {
-        for (int left = probe.headStart(); left > 0 && !probe.partnerHasStopped(); left--) {
+        int headStart = probe.headStart();
+        int given = 0;
+        for (; given < headStart && !probe.partnerHasStopped(); given++) {
             Thread.onSpinWait();
         }
-        for (int left = virtual ? VIRTUAL_SPINS : PLATFORM_SPINS; left > 0; left -= cost) {
+        boolean partnerIsSlow = given == headStart && probe.partnerIsSlow();
+        for (int left = partnerIsSlow ? 0 : virtual ? VIRTUAL_SPINS : PLATFORM_SPINS; left > 0; left -= cost) {
             Thread.onSpinWait();
             if (probe.isReady()) {
                 spinPenalty = (short)
