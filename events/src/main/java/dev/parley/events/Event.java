@@ -311,8 +311,8 @@ public abstract sealed class Event<T> permits Primitive, Composite {
      * that commits. None of them may wait.
      *
      * <p>Cancelling or completing the future from outside, or one derived from it, withdraws the sync. If the sync has
-     * committed, it does nothing and the value arrives, through every stage, async ones too; one that stays in its executor's
-     * queue for half a second more runs on a shared thread. Only a stage that is
+     * committed, it does nothing and the value arrives, through every stage, async ones too; one that stays in its
+     * executor's queue for half a second more runs on a shared thread. Only a stage that is
      * waiting for somebody else's future, as {@code thenCompose} and {@code thenCombine} may, can still be cancelled or
      * time out. {@code anyOf}, {@code allOf} and the stages of other futures are not derived from this one, and
      * withdraw nothing; to race syncs, {@code choose} among their events.

@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One sync's standing offer to commit to one {@link Primitive}. Any thread may take it up.
  *
- * <p>Most primitives hand it to an {@link OfferQueue}. Of the rest, one that gives something away calls {@link #claim} under its lock, takes the thing if that succeeded, and
- * calls {@link #complete} after unlocking. One that gives nothing away just calls {@link #commit}.
+ * <p>Most primitives hand it to an {@link OfferQueue}. Of the rest, one that gives something away calls {@link #claim}
+ * under its lock, takes the thing if that succeeded, and calls {@link #complete} after unlocking. One that gives
+ * nothing away just calls {@link #commit}.
  *
  * @param <T> what the primitive yields
  */

@@ -60,6 +60,7 @@ public final class OfferLock {
 
     /** Serves the waiters, releases the lock, and then completes their syncs, which may run their wraps. */
     public void unlock() {
+        requireHeld("unlock");
         try {
             serve();
         } finally {
@@ -68,6 +69,12 @@ public final class OfferLock {
             lock.unlock();
             Claimed.publish(all);
             Claimed.wake(all);
+        }
+    }
+
+    void requireHeld(String operation) {
+        if (!lock.isLocked()) {
+            throw new IllegalStateException(operation + " found the OfferLock free. Call lock() first.");
         }
     }
 

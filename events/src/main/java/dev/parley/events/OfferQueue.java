@@ -9,29 +9,31 @@ import dev.parley.handler.internal.wait.StackRoom;
 import dev.parley.handler.internal.wait.ThreadRecord;
 import io.vavr.control.Option;
 import java.util.function.BiPredicate;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One operation of a primitive, and the offers that wait for it in order of arrival. It does what every primitive needs:
- * it enrols and withdraws offers, claims them under a lock, and completes them after it. The primitive says only when
- * the operation is ready, and what it does.
+ * One operation of a primitive, and the offers that wait for it in order of arrival. It does what every primitive
+ * needs: it enrols and withdraws offers, claims them under a lock, and completes them after it. The primitive says only
+ * when the operation is ready, and what it does.
  *
- * <p>Whatever may have made it ready must {@link #signal} it. Both functions run under the lock, in any thread.
+ * <p>Whatever may have made it ready must {@link #signal} it. Both functions run under the lock, in any thread,
+ * and what either throws fails only the sync that it was called for.
  *
  * @param <A> what each offer brings; {@link Unit} if nothing
  * @param <T> what the operation yields
  */
 public final class OfferQueue<A, T> extends OfferLock.Served {
-    // Invariants: the lock guards every field. Whenever it is free, no live offer waits while the operation is ready or
-    // the queue has ended. The operation is performed only together with a successful claim.
-    private static final BiPredicate<Primitive<?>, OfferLock> IS_OVER = Call::isOver;
+    // Invariants: the lock guards every field. Whenever it is free, the first offer waits only if the
+    // operation is not ready for it and the queue has not ended. The operation is performed only together with a
+    // successful claim.
+    private static final BiPredicate<Primitive<?>, OfferLock> IS_OVER = Call::isOverUnder;
 
     private final OfferLock lock;
     private final Object description;
-    private final BooleanSupplier ready;
+    private final Predicate<? super A> ready;
     private final Function<? super A, ? extends T> operation;
 
     private @Nullable Branch waiters;
@@ -44,12 +46,16 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
      *
      * @param lock guards the state that the functions use
      * @param description gives, as its text, the operation's name in errors and deadlock reports
-     * @param ready tells whether the operation can go ahead. A choice also asks it without the lock, for a hint, so it
+     * @param ready tells whether the operation can go ahead for an offer. One that cannot holds up those behind it, so
+     *     none starves. A choice also asks it without the lock, for a hint, so it
      *     should only read plain fields.
      * @param operation changes the state for a sync that has just been claimed, and gives its value, which is not null
      */
     public OfferQueue(
-            OfferLock lock, Object description, BooleanSupplier ready, Function<? super A, ? extends T> operation) {
+            OfferLock lock,
+            Object description,
+            Predicate<? super A> ready,
+            Function<? super A, ? extends T> operation) {
         this.lock = notNull(lock, "OfferQueue", "lock");
         this.description = notNull(description, "OfferQueue", "description");
         this.ready = notNull(ready, "OfferQueue", "test for readiness");
@@ -103,7 +109,7 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
         Branch branch = branchOf(offer);
         lock.lock();
         try {
-            if (!canAnswer()) {
+            if (mustWait(argument)) {
                 branch.item = argument;
                 waiters = Branch.append(waiters, branch);
             } else if (branch.claim()) {
@@ -115,7 +121,8 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
     }
 
     /**
-     * Forgets an offer, if it is kept: all that {@link Primitive#withdraw} has to do. The caller does not hold the lock.
+     * Forgets an offer, if it is kept: all that {@link Primitive#withdraw} has to do. The caller does not hold the
+     * lock.
      *
      * @param offer the offer, which has been given to no other queue
      */
@@ -123,6 +130,7 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
         lock.lock();
         try {
             waiters = Branch.remove(waiters, branchOf(offer));
+            signal();
         } finally {
             lock.unlock();
         }
@@ -130,29 +138,29 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
 
     /** Notes that the operation may have become ready. The caller holds the lock. */
     public void signal() {
+        lock.requireHeld("signal");
         if (waiters != null) {
             lock.makeDue(this);
         }
     }
 
     /**
-     * Ends all waiting: from now on, an offer that would wait yields this instead. The caller holds the lock.
+     * Ends all waiting: from now on, an offer that would wait yields this instead. One for which the operation is
+     * ready still performs it. Only the first end or failure counts. The caller holds the lock.
      *
      * @param value what it yields
      */
     public void end(T value) {
-        end = notNull(value, "OfferQueue.end", "value");
-        signal();
+        endWith(notNull(value, "OfferQueue.end", "value"));
     }
 
     /**
-     * Ends all waiting: from now on, an offer that would wait throws instead. The caller holds the lock.
+     * Ends all waiting as {@link #end} does, but an offer that would wait throws. The caller holds the lock.
      *
      * @param exception makes what it throws, in the thread that throws it
      */
     public void fail(Supplier<Throwable> exception) {
-        end = new Failure(notNull(exception, "OfferQueue.fail", "function"));
-        signal();
+        endWith(new Failure(notNull(exception, "OfferQueue.fail", "function")));
     }
 
     /**
@@ -176,13 +184,16 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
     @Override
     @SuppressWarnings({"unchecked", "NullAway"}) // A waiter holds its argument.
     boolean serveOne() {
-        while (waiters != null && canAnswer()) {
-            Branch waiter = waiters;
+        for (Branch waiter = waiters; waiter != null; waiter = waiters) {
+            A argument = (A) waiter.item;
+            if (waiter.isLive() && !canAnswer(argument)) {
+                return false;
+            }
             // One that prefers another queue which has just ended is served there.
-            boolean servedElsewhere = isOver() && waiter.prefers(IS_OVER, lock);
+            boolean servedElsewhere = isOver(argument) && waiter.prefers(IS_OVER, lock);
             waiters = Branch.remove(waiters, waiter);
             if (!servedElsewhere && waiter.claim()) {
-                lock.completeLater(waiter, answer((A) waiter.item));
+                lock.completeLater(waiter, answer(argument));
                 return true;
             }
         }
@@ -193,25 +204,50 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
         StackRoom.require();
         lock.lock();
         try {
-            return canAnswer() && !(heedsCancel && ThreadRecord.isCallerMarked()) ? answer(argument) : null;
+            return !mustWait(argument) && !(heedsCancel && ThreadRecord.isCallerMarked()) ? answer(argument) : null;
         } finally {
             lock.unlock();
         }
     }
 
-    private boolean canAnswer() {
-        return end != null || ready.getAsBoolean();
+    private void endWith(Object result) {
+        signal();
+        end = end != null ? end : result;
     }
 
-    private boolean isOver() {
-        return end != null && !ready.getAsBoolean();
+    /** Nobody passes a live waiter. */
+    private boolean mustWait(A argument) {
+        while (waiters != null && !waiters.isLive()) {
+            waiters = Branch.remove(waiters, waiters);
+            signal();
+        }
+        lock.serve();
+        return waiters != null || !canAnswer(argument);
+    }
+
+    /** A test that throws counts as ready, and throws again for the sync that is then claimed. */
+    private boolean canAnswer(A argument) {
+        try {
+            return end != null || ready.test(argument);
+        } catch (RuntimeException broken) {
+            return true;
+        }
+    }
+
+    private boolean isOver(A argument) {
+        try {
+            return end != null && !ready.test(argument);
+        } catch (RuntimeException broken) {
+            return false;
+        }
     }
 
     /** It does not throw, since a claimed sync must get a result. */
-    @SuppressWarnings("NullAway") // A queue that is over has an end.
     private Object answer(A argument) {
         try {
-            return isOver() ? end : notNull(operation.apply(argument), "OfferQueue", "operation's value");
+            return !ready.test(argument) && end != null
+                    ? end
+                    : notNull(operation.apply(argument), "OfferQueue", "operation's value");
         } catch (OutOfMemoryError passing) {
             return Failure.NO_MEMORY;
         } catch (Throwable thrown) {
@@ -238,13 +274,17 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
             this.argument = argument;
         }
 
-        static boolean isOver(Primitive<?> event, OfferLock lock) {
-            return event instanceof Call<?, ?> call && call.queue.lock == lock && call.queue.isOver();
+        static boolean isOverUnder(Primitive<?> event, OfferLock lock) {
+            return event instanceof Call<?, ?> call && call.queue.lock == lock && call.isOver();
+        }
+
+        private boolean isOver() {
+            return queue.isOver(argument);
         }
 
         @Override
         public boolean mayBeReady() {
-            return queue.canAnswer();
+            return queue.canAnswer(argument);
         }
 
         @Override

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class OfferQueueTest {
     private final OfferLock lock = new OfferLock();
     private int stock;
-    private final OfferQueue<Integer, Integer> divide = new OfferQueue<>(lock, "divide", () -> stock > 0, by -> {
+    private final OfferQueue<Integer, Integer> divide = new OfferQueue<>(lock, "divide", any -> stock > 0, by -> {
         int share = 12 / by;
         stock--;
         return share;
@@ -63,6 +63,42 @@ class OfferQueueTest {
                 .containsExactly(-1, 6, -1);
 
         change(() -> divide.fail(() -> new IllegalStateException("sold out")));
-        assertThatThrownBy(() -> divide.poll(1)).hasMessage("sold out");
+        assertThat(divide.poll(1)).as("the first end stands").containsExactly(-1);
+    }
+
+    @Test
+    void anOfferThatIsNotReadyHoldsUpThoseBehindItUntilItLeaves() {
+        OfferQueue<Integer, Integer> take =
+                new OfferQueue<>(lock, "take", units -> stock >= units, units -> stock -= units);
+        change(() -> stock = 2);
+        CompletableFuture<Integer> three = take.event(3).syncAsync();
+        CompletableFuture<Integer> one = take.event(1).syncAsync();
+        assertThat(take.poll(1)).isEmpty();
+        assertThat(one).isNotDone();
+
+        three.cancel(false);
+        assertThat(one).isCompletedWithValue(1);
+    }
+
+    @Test
+    void aTestThatThrowsFailsOnlyItsOwnSync() {
+        OfferQueue<Integer, Integer> share =
+                new OfferQueue<>(lock, "share", by -> stock > 0 && stock / by > 0, by -> by);
+        CompletableFuture<Integer> bad = share.event(0).syncAsync();
+        CompletableFuture<Integer> good = share.event(1).syncAsync();
+        change(() -> {
+            stock = 1;
+            share.signal();
+        });
+        assertThat(bad.exceptionNow()).isInstanceOf(ArithmeticException.class);
+        assertThat(good).isCompletedWithValue(1);
+    }
+
+    @Test
+    void whatNeedsTheLockIsRefusedWithoutIt() {
+        assertThatThrownBy(divide::signal).hasMessageStartingWith("signal found the OfferLock free");
+        assertThatThrownBy(() -> divide.end(1)).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(lock::unlock).isInstanceOf(IllegalStateException.class);
+        assertThat(divide.poll(1)).isEmpty();
     }
 }

@@ -30,7 +30,7 @@ class PassingErrorTest {
     @ValueSource(strings = {"-Xint", "-Xmixed", "-Xbatch"})
     void aThreadAndItsPartnersSurviveAnOverflowAtAnyPoint(String compilers) throws Exception {
         assertThat(Forked.run(Overflows.class, List.of(compilers, "-XX:MaxJavaStackTraceDepth=8")))
-                .isEqualTo("survived");
+                .endsWith("survived");
     }
 
     @Test

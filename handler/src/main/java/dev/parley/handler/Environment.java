@@ -5,14 +5,16 @@ import java.util.function.Supplier;
 
 /**
  * Where tasks, time and chance come from. A host supplies its own to take control of them; the default has virtual
- * threads, {@link System#nanoTime}, shared platform threads for timers, and {@link java.util.concurrent.ThreadLocalRandom}.
+ * threads, {@link System#nanoTime}, shared platform threads for timers, and
+ * {@link java.util.concurrent.ThreadLocalRandom}.
  *
  * <p>Every method may be called from any thread.
  */
 public interface Environment {
     /**
-     * Starts a task. A host passes {@code body} itself to {@code Host.create}, so that the task is told if its
-     * coroutine is closed before it has run.
+     * Starts a task. It is called in the spawner, which may be any thread. A host passes {@code body} itself,
+     * unwrapped, to {@code Host.create(installed, name, body)}, so that the task is told if its coroutine is closed
+     * before it has run.
      *
      * @param name the task's name
      * @param body the task
@@ -29,7 +31,7 @@ public interface Environment {
     /**
      * Sets a timer, which never fires early.
      *
-     * @param delayNanos how long from now
+     * @param delayNanos how long from now; adding it to the time may overflow
      * @param action what to run; under a host it is short and does not wait
      * @return what removes the timer
      */

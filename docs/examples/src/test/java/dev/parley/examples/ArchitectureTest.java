@@ -68,8 +68,9 @@ class ArchitectureTest {
     }
 
     /**
-     * An internal package is one room. A public package holds both what the rooms implement and what calls them, so each
-     * of its classes and records is a room of its own. Left out are the sealed types, which must name what extends them.
+     * An internal package is one room. A public package holds both what the rooms implement and what calls them, so
+     * each of its classes and records is a room of its own. Left out are the sealed types, which must name what extends
+     * them.
      */
     @Test
     void noRoomsDependOnEachOtherInACircle() {

@@ -74,7 +74,7 @@ public final class Broadcast<T> implements Sender<T> {
     public Broadcast(int capacity, String name) {
         defaultCapacity = positive(capacity, "Broadcast: the capacity");
         this.name = notNull(name, "Broadcast", "name");
-        send = new OfferQueue<>(lock, "send(" + name + ")", () -> holdingUp == 0 && end == null, this::deliver);
+        send = new OfferQueue<>(lock, "send(" + name + ")", any -> holdingUp == 0 && end == null, this::deliver);
     }
 
     /**
@@ -218,10 +218,10 @@ public final class Broadcast<T> implements Sender<T> {
             this.broadcast = broadcast;
             this.capacity = capacity;
             this.whenFull = whenFull;
-            this.receive =
-                    new OfferQueue<>(broadcast.lock, "receive(" + broadcast + ")", () -> !buffer.isEmpty(), this::take);
-            this.closed = new OfferQueue<>(broadcast.lock, "closed(" + broadcast + ")", () -> false, unit -> unit);
-            this.drained = new OfferQueue<>(broadcast.lock, "drained(" + broadcast + ")", () -> false, unit -> unit);
+            this.receive = new OfferQueue<>(
+                    broadcast.lock, "receive(" + broadcast + ")", any -> !buffer.isEmpty(), this::take);
+            this.closed = new OfferQueue<>(broadcast.lock, "closed(" + broadcast + ")", any -> false, unit -> unit);
+            this.drained = new OfferQueue<>(broadcast.lock, "drained(" + broadcast + ")", any -> false, unit -> unit);
         }
 
         @Override

@@ -40,7 +40,7 @@ public final class EventSemaphore {
     public EventSemaphore(int permits, String name) {
         this.permits = count(permits, "EventSemaphore");
         this.name = notNull(name, "EventSemaphore", "name");
-        acquire = new OfferQueue<>(lock, "acquire(" + name + ")", () -> this.permits > 0, unit -> {
+        acquire = new OfferQueue<>(lock, "acquire(" + name + ")", any -> this.permits > 0, unit -> {
             this.permits--;
             return UNIT;
         });

@@ -30,9 +30,9 @@ public final class MVar<T> {
         content = initial;
         this.name = notNull(name, "MVar", "name");
         OfferLock lock = new OfferLock();
-        put = new OfferQueue<>(lock, "put(" + name + ")", () -> content == null, this::fill);
-        take = new OfferQueue<>(lock, "take(" + name + ")", () -> content != null, unit -> drain());
-        read = new OfferQueue<>(lock, "read(" + name + ")", () -> content != null, unit -> requireNonNull(content));
+        put = new OfferQueue<>(lock, "put(" + name + ")", any -> content == null, this::fill);
+        take = new OfferQueue<>(lock, "take(" + name + ")", any -> content != null, unit -> drain());
+        read = new OfferQueue<>(lock, "read(" + name + ")", any -> content != null, unit -> requireNonNull(content));
     }
 
     /**

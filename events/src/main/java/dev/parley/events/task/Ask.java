@@ -60,7 +60,9 @@ final class Ask<Q, R> extends Primitive<R> {
         return "ask(" + requests + ")";
     }
 
-    /** A manager that is closing its channels is a moment from its end, which tells the client more than a channel can. */
+    /**
+     * A manager that is closing its channels is a moment from its end, which tells the client more than a channel can.
+     */
     private void refuse(Reply<?> reply, Throwable failure) {
         if (!(failure instanceof ChannelClosedException && manager.isClosing())) {
             reply.fail(failure);

@@ -83,9 +83,9 @@ public final class Task<T> {
     }
 
     /**
-     * Runs code in a task of its own, and cancels that if it takes too long. It returns only once the task has ended. If
-     * the task returns all the same, so does this, so the limit loses no value that it has received. Its failure is thrown as
-     * by {@link #join}.
+     * Runs code in a task of its own, and cancels that if it takes too long. It returns only once the task has ended.
+     * If the task returns all the same, so does this, so the limit loses no value that it has received. Its failure is
+     * thrown as by {@link #join}.
      *
      * @param <T> the result's type
      * @param limit how long the code may take, on the host's clock
@@ -111,8 +111,8 @@ public final class Task<T> {
 
     /**
      * Runs code that the current task's cancellation does not reach, such as clean-up that has to wait. The
-     * cancellation takes effect afterwards, as does a failure in a scope that was opened outside. Any other interrupt still
-     * gets through.
+     * cancellation takes effect afterwards, as does a failure in a scope that was opened outside. Any other interrupt
+     * still gets through.
      *
      * @param <R> the code's result
      * @param <X> what it may throw

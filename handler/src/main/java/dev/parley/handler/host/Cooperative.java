@@ -7,7 +7,8 @@ public final class Cooperative {
     private Cooperative() {}
 
     /**
-     * Installs the driver of a cooperative scope for the calling thread. Every task that is started under it is its own.
+     * Installs the driver of a cooperative scope for the calling thread. Every task that is started under it is its
+     * own.
      *
      * @return the installation, whose close unwinds those tasks
      */

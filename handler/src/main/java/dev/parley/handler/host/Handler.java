@@ -25,7 +25,8 @@ public interface Handler {
     }
 
     /**
-     * Is called when the installation closes, after its waits were cancelled and woken: the time to let them unwind.
+     * Is called when the installation closes, after its waits were cancelled and woken: the time to let them unwind. A
+     * host that runs tasks closes them youngest first, since a scope can no longer wait for its own.
      */
     default void shutdown() {}
 

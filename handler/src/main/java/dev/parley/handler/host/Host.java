@@ -47,7 +47,7 @@ public final class Host {
     }
 
     /**
-     * Makes a named coroutine, as {@link dev.parley.handler.Environment#start} needs.
+     * Makes a named coroutine under the caller's own installation.
      *
      * @param name names its thread, and the coroutine in errors
      * @param body what it runs

@@ -10,7 +10,7 @@ import dev.parley.events.Unit;
 public final class Gate extends Primitive<Unit> {
     private final OfferLock lock = new OfferLock();
     private boolean open; // Guarded by the lock.
-    private final OfferQueue<Unit, Unit> waiting = new OfferQueue<>(lock, "gate", () -> open, unit -> unit);
+    private final OfferQueue<Unit, Unit> waiting = new OfferQueue<>(lock, "gate", any -> open, unit -> unit);
 
     @Override
     public void offer(Offer<Unit> offer) {

@@ -22,9 +22,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Live senders wait only if the buffer is full, and live receivers only if it is empty. Both kinds wait only if
- *       they belong to one sync. None is queued on a closed channel. Watchers wait only until it is closed, or drained too.
+ *       they belong to one sync. None is queued on a closed channel. Watchers wait only until it is closed, or drained
+ *       too.
  *   <li>A value moves only together with a successful claim of each branch concerned, under the lock. Waiters are
- *       woken after unlocking. A plain operation that need not wait has no branch, and looks for its cancellation under the lock instead.
+ *       woken after unlocking. A plain operation that need not wait has no branch, and looks for its cancellation under
+ *       the lock instead.
  *   <li>A slot is the head of its side's queue. Nobody serves it once the channel is closed; its occupant finds
  *       that out on leaving.
  *   <li>A waiter whose sync has gone another way is removed by whoever comes first, a partner or its owner.
@@ -61,12 +63,12 @@ abstract class ChannelCore extends SpinSlots {
     }
 
     /**
-     * Does a plain send of the item, or a receive if that is null, if there is nobody to claim or to tell and nothing to
-     * check about the caller. That is most of them, so this is kept apart, and small.
+     * Does a plain send of the item, or a receive if that is null, if there is nobody to claim or to tell and nothing
+     * to check about the caller. That is most of them, so this is kept apart, and small.
      *
      * @return its result, or else the stay or the branch to wait on; or null, having done nothing
      */
-    final @Nullable Object exchangeAlone(@Nullable Object item, boolean mayWait) {
+    final @Nullable Object exchangeQuickly(@Nullable Object item, boolean mayWait) {
         boolean sending = item != null;
         if (!hasNobodyToWake(sending)) {
             return null;
@@ -76,7 +78,7 @@ abstract class ChannelCore extends SpinSlots {
             if (!hasNobodyToWake(sending) || !ThreadRecord.isCallerKnownPlain()) {
                 return null;
             }
-            return readyAlone(sending) ? proceedAlone(item, null) : mayWait ? standBy(item) : null;
+            return readyWithoutQueue(sending) ? proceedWithoutQueue(item, null) : mayWait ? standBy(item) : null;
         } finally {
             unlock();
         }
@@ -85,7 +87,7 @@ abstract class ChannelCore extends SpinSlots {
     /** Does any plain send or receive. It gives null if it may not wait and would have to. */
     final @Nullable Object exchange(@Nullable Object item, boolean mayWait) {
         StackRoom.require();
-        return exchange(item, null, mayWait ? 1 : 0);
+        return exchange(item, null, 1, mayWait);
     }
 
     /**
@@ -93,10 +95,11 @@ abstract class ChannelCore extends SpinSlots {
      *
      * @param item what to send, or null to receive
      * @param self the branch to commit or to queue, or null for a plain operation, which has none until it waits
-     * @param most how many values a branch may receive; for a plain operation, zero means that it must not wait
-     * @return for a plain operation: its result, what it must wait on, or null if it must not wait
+     * @param most how many values it may receive
+     * @return for a plain operation: its result, which may be a {@link Failure}; or the {@link Stay} or
+     *     {@link PlainWait} on which it must wait; or null if it may not
      */
-    final @Nullable Object exchange(@Nullable Object item, @Nullable Branch self, int most) {
+    final @Nullable Object exchange(@Nullable Object item, @Nullable Branch self, int most, boolean mayWait) {
         boolean sending = item != null;
 
         Branch partner;
@@ -105,17 +108,18 @@ abstract class ChannelCore extends SpinSlots {
         Branch drained;
         lock(stayAway);
         try {
-            if (self == null && most > 0 && ThreadRecord.isCallerMarked()) {
+            if (self == null && mayWait && ThreadRecord.isCallerMarked()) {
                 return interrupted(item);
             }
             Batch batch = most > 1 ? new Batch(new ArrayList<>(Math.min(most, 1 + buffered()))) : null;
             partner = meetPartner(item, self);
             if (partner == null) {
-                if (!readyAlone(sending)) {
-                    return self != null ? enqueue(item, self) : most > 0 ? standBy(item) : null;
+                if (!readyWithoutQueue(sending)) {
+                    return self != null ? enqueue(item, self) : mayWait ? standBy(item) : null;
                 }
-                result = proceedAlone(item, self);
+                result = proceedWithoutQueue(item, self);
             } else if (partner == self) {
+                // Its own sync has gone another way.
                 return null;
             } else {
                 result = trade(item, partner);
@@ -173,7 +177,7 @@ abstract class ChannelCore extends SpinSlots {
 
     /** Looks, without the lock, for a reason to think that the operation need not wait. */
     final boolean mayBeReady(boolean sending) {
-        return (sending ? receivers : senders) != null || readyAlone(sending);
+        return (sending ? receivers : senders) != null || readyWithoutQueue(sending);
     }
 
     /** Closes the channel, unless it is closed, and answers in one step all whom that leaves nothing to wait for. */
@@ -293,14 +297,14 @@ abstract class ChannelCore extends SpinSlots {
         return (sending ? receivers : senders) == null && closed == null;
     }
 
-    private boolean readyAlone(boolean sending) {
+    private boolean readyWithoutQueue(boolean sending) {
         return closed != null
                 || (buffer == null ? waitsInSlot(!sending) : sending ? buffer.accepts() : buffer.size() > 0);
     }
 
     /** Serves the slot, uses the buffer, or meets the close. Gives null if self has gone another way. */
     @SuppressWarnings("NullAway") // It is ready, so only a closed channel has nothing to give.
-    private @Nullable Object proceedAlone(@Nullable Object item, @Nullable Branch self) {
+    private @Nullable Object proceedWithoutQueue(@Nullable Object item, @Nullable Branch self) {
         if (item != null && closed == null && buffer != null) {
             buffer.reserve();
         }
@@ -376,8 +380,8 @@ abstract class ChannelCore extends SpinSlots {
             if (sender != null) {
                 claimed = Claimed.add(claimed, sender);
                 values.add(trade(null, sender));
-            } else if (closed == null ? readyAlone(false) : !isEmpty()) {
-                values.add(proceedAlone(null, null));
+            } else if (closed == null ? readyWithoutQueue(false) : !isEmpty()) {
+                values.add(proceedWithoutQueue(null, null));
             } else {
                 break;
             }
@@ -388,7 +392,7 @@ abstract class ChannelCore extends SpinSlots {
     /** Comes before a value is taken, so that a full heap only makes the batch shorter. */
     private boolean makeRoom(Batch batch) {
         try {
-            batch.values.ensureCapacity(batch.values.size() + (senders != null || readyAlone(false) ? 1 : 0));
+            batch.values.ensureCapacity(batch.values.size() + (senders != null || readyWithoutQueue(false) ? 1 : 0));
             return true;
         } catch (OutOfMemoryError passing) {
             return false;

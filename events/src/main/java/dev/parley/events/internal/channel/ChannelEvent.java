@@ -30,7 +30,7 @@ final class ChannelEvent<T> extends ChannelOperation<T> {
     }
 
     @Override
-    public @Nullable Object performAlone(long nanos) throws InterruptedException {
+    public @Nullable Object performUnplanned(long nanos) throws InterruptedException {
         return most == 1 ? channel.perform(item, nanos) : null;
     }
 
@@ -41,7 +41,7 @@ final class ChannelEvent<T> extends ChannelOperation<T> {
 
     @Override
     public void offer(Offer<T> offer) {
-        channel.exchange(item, (Branch) offer, most);
+        channel.exchange(item, (Branch) offer, most, true);
     }
 
     @Override

@@ -97,7 +97,7 @@ public final class ChannelImpl<T> extends ChannelCore implements Channel<T> {
     /** Sends or receives, waiting interruptibly. If the time runs out it gives {@link BlockingSync#NOTHING}. */
     @SuppressWarnings("NullAway") // An operation that may wait always has a result.
     Object perform(@Nullable Object item, long nanos) throws InterruptedException {
-        Object result = exchangeAlone(item, true);
+        Object result = exchangeQuickly(item, true);
         if (result == null) {
             if (!ThreadRecord.isCallerPlain()) {
                 ThreadRecord.current().checkpoint(() -> operation(item != null), true);
@@ -140,7 +140,7 @@ public final class ChannelImpl<T> extends ChannelCore implements Channel<T> {
     }
 
     private @Nullable Object attempt(@Nullable Object item) {
-        Object result = mayBeReady(item != null) ? exchangeAlone(item, false) : null;
+        Object result = mayBeReady(item != null) ? exchangeQuickly(item, false) : null;
         if (result != null) {
             return result;
         }

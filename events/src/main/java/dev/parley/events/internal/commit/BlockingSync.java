@@ -59,7 +59,7 @@ public final class BlockingSync {
 
     private static Object perform(Event<?> event, boolean interruptible, long nanos) throws InterruptedException {
         Object result = interruptible && nanos > 0 && event instanceof ChannelOperation<?> bare
-                ? bare.performAlone(nanos)
+                ? bare.performUnplanned(nanos)
                 : null;
         if (result != null) {
             return result;

@@ -1,6 +1,9 @@
 package dev.parley.events.internal.commit;
 
 import dev.parley.events.Primitive;
+import dev.parley.events.internal.plan.Completion;
+import dev.parley.events.internal.plan.Failure;
+import dev.parley.handler.internal.wait.Recovery;
 import dev.parley.handler.internal.wait.Wait;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public abstract class Branch extends Wait {
+    static {
+        Recovery.load(Claimed.class, Completion.class, Failure.class, Meeting.class);
+    }
+
     public final Branch leader;
 
     /** What a queued sender offers. */
@@ -133,7 +140,9 @@ public abstract class Branch extends Wait {
         return leader.wakesTurn();
     }
 
-    /** Tells whether this branch's sync made an offer before it, and so prefers it, to a primitive that passes a test. */
+    /**
+     * Tells whether this branch's sync made an offer before it, and so prefers it, to a primitive that passes a test.
+     */
     public <C> boolean prefers(BiPredicate<Primitive<?>, C> test, C context) {
         return false;
     }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
  * Waiters that one step claims under a lock and answers after it. All are claimed before any hears, so that none can
  * make a second event ready for a waiter that prefers this one.
  *
- * <p>They are in no queue, and form a ring through their forward links, which is known by its last branch. That takes no
- * memory, so a full heap cannot leave one claimed and unanswered.
+ * <p>They are in no queue, and form a ring through their forward links, which is known by its last branch. That takes
+ * no memory, so a full heap cannot leave one claimed and unanswered.
  */
 @SuppressWarnings("NullAway") // Each branch of a ring has a forward link.
 public final class Claimed {

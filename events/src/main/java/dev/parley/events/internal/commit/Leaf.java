@@ -101,7 +101,7 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
         if (nanos <= 0) {
             commit(result);
         } else if (nanos != FOREVER) {
-            setTimer(nanos, result);
+            commitLater(nanos, result);
         }
     }
 
@@ -116,7 +116,7 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
     }
 
     /** Has the leaf win after a delay, unless its sync is decided sooner. */
-    protected void setTimer(long nanos, T result) {
+    protected void commitLater(long nanos, T result) {
         value = result;
         ((Sync) leader).winsAfter(nanos, this);
     }

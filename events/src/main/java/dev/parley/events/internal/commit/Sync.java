@@ -10,14 +10,16 @@ import dev.parley.handler.Environment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt to commit one leaf of a plan: offer, wait, finish. How it waits is its caller's business.
+ * One attempt to commit one leaf of a plan: offer, wait, finish. How it waits is its caller's business. To save
+ * objects, the sync is also its own first leaf, and the word that decides for them all.
  *
  * <p>Invariants:
  *
  * <ul>
  *   <li>Each offer either commits or stays with its primitive, in one atomic step. So when a leaf commits, every leaf
  *       offered before it is still not ready, which is what priority means.
- *   <li>Timeouts set no timers. The sync notes the soonest, and that leaf wins if the wait as a whole times out.
+ *   <li>A timeout among the leaves sets no timer of its own. The sync notes the soonest, and that leaf wins if the
+ *       wait as a whole times out.
  *   <li>The private fields are confined to the syncing thread, or to an async sync's current turn.
  * </ul>
  */

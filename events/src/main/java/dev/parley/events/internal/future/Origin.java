@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * What a {@link SyncFuture} waits for: a sync, or else a parent future and perhaps a second one.
  *
  * <p>The JDK skips the function of a stage that is complete, so a cancel or a timeout could strand a value between two
- * stages. Here each completion from outside first looks upstream. It goes ahead if it finds a sync that it can withdraw,
- * or somebody else's future. If it finds a value on its way, it waits for a change and looks again.
+ * stages. Here each completion from outside first looks upstream. It goes ahead if it finds a sync that it can
+ * withdraw, or somebody else's future. If it finds a value on its way, it waits for a change and looks again.
  *
- * <p>Invariant: whoever changes what a look would find calls {@link #changed} afterwards, and a look that may wait takes
- * {@link #nextChange} first.
+ * <p>Invariant: whoever changes what a look would find calls {@link #changed} afterwards, and a look that may wait
+ * takes {@link #nextChange} first.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Those stages only pass a completion on.
 final class Origin {
@@ -68,8 +68,9 @@ final class Origin {
     }
 
     /**
-     * Gives an executor that sees to it that work which holds a value runs. If the user's refuses it, it runs in the caller.
-     * That may also drop it unseen, so a completion waits only so long for it to begin, and then has a worker run it.
+     * Gives an executor that sees to it that work which holds a value runs. If the user's refuses it, it runs in the
+     * caller. That may also drop it unseen, so a completion waits only so long for it to begin, and then has a worker
+     * run it.
      */
     Executor on(Executor executor) {
         notNull(executor, "An async stage", "executor");

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The future of an async sync, or one derived from it. The JDK has no hook that says what a stage waits for, so every
- * way to derive one is here, to tell its {@link Origin}. The JDK's stages complete one another through internal methods;
- * the public ones, which its timeouts use too, count as the outside.
+ * way to derive one is here, to tell its {@link Origin}. The JDK's stages complete one another through internal
+ * methods; the public ones, which its timeouts use too, count as the outside.
  *
  * @param <T> the value
  */

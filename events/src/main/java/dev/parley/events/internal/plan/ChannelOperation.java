@@ -13,5 +13,5 @@ public abstract class ChannelOperation<T> extends Primitive<T> {
     public abstract boolean isNamed();
 
     /** Performs the operation with no plan, for so long. Gives null, having done nothing, if it needs one. */
-    public abstract @Nullable Object performAlone(long nanos) throws InterruptedException;
+    public abstract @Nullable Object performUnplanned(long nanos) throws InterruptedException;
 }

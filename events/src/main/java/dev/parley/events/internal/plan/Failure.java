@@ -31,8 +31,8 @@ public final class Failure {
     }
 
     /**
-     * Is called as a committed branch is about to throw. If an interruptible wait has met a closed channel, and a task of
-     * one of the caller's scopes has failed, that is the likely reason, and is thrown from here in its place.
+     * Is called as a committed branch is about to throw. If an interruptible wait has met a closed channel, and a task
+     * of one of the caller's scopes has failed, that is the likely reason, and is thrown from here in its place.
      */
     public static void tellScopes(Throwable thrown, boolean interruptible) {
         OpenScopes scopes = ThreadRecord.current().ownScopes();

@@ -61,7 +61,9 @@ public final class Plan {
         return known != null ? known : new Planner().plan(composite);
     }
 
-    /** Gives the plan of what lies beneath an event's outer wraps, if that is the same for every sync and has been made. */
+    /**
+     * Gives the plan of what lies beneath an event's outer wraps, if that is the same for every sync and has been made.
+     */
     public static @Nullable Plan knownBeneathWraps(Event<?> event) {
         return Wrap.core(event) instanceof Composite<?> core ? core.plan : null;
     }

@@ -9,13 +9,17 @@ import dev.parley.events.internal.plan.Completion;
 import dev.parley.events.internal.plan.Failure;
 import dev.parley.events.internal.plan.Guard;
 import dev.parley.handler.internal.wait.Handles;
+import dev.parley.handler.internal.wait.Recovery;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event that is set once and then always ready. It has no queue until somebody waits, so a task or a nack that nobody
- * waits for is small.
+ * An event that is set once and then always ready. It has no queue until somebody waits, so a task or a nack that
+ * nobody waits for is small.
  *
  * <p>Invariant: the state goes from unset, perhaps by way of a queue, to the result. It leaves a queue only under that
  * queue's lock, after every waiter is claimed, so whoever has seen it set cannot get ahead of them.
@@ -27,6 +31,13 @@ public class Latch<T> extends Primitive<T> {
     public static final int TOO_LATE = -1;
 
     private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", Object.class);
+
+    private static final Predicate<Unit> NEVER_READY = Objects::isNull;
+    private static final Function<Unit, ?> NO_OPERATION = Function.identity();
+
+    static {
+        Recovery.load(Waiting.class, OfferLock.class, OfferQueue.class);
+    }
 
     private final Object description;
 
@@ -73,7 +84,7 @@ public class Latch<T> extends Primitive<T> {
         if (state == null) {
             OfferLock lock = new OfferLock();
             STATE.compareAndSet(this, (Object) null, (Object)
-                    new Waiting<T>(lock, new OfferQueue<>(lock, this, () -> false, unit -> null)));
+                    new Waiting<T>(lock, new OfferQueue<>(lock, this, NEVER_READY, (Function<Unit, T>) NO_OPERATION)));
         }
         Object seen = state;
         if (seen instanceof Waiting<?> waiting) {
@@ -96,7 +107,9 @@ public class Latch<T> extends Primitive<T> {
         return description.toString();
     }
 
-    /** Is called by whoever sets the latch, once so many waiters are committed. It must not wait, or run user's code. */
+    /**
+     * Is called by whoever sets the latch, once so many waiters are committed. It must not wait, or run user's code.
+     */
     protected void beforeWaking(int committed) {}
 
     @SuppressWarnings("unchecked") // As in offer.

@@ -281,7 +281,7 @@ public final class Member {
         }
 
         @Override
-        protected void setTimer(long nanos, Object result) {
+        protected void commitLater(long nanos, Object result) {
             Environment clock = Suspension.environment();
             long now = clock.nanoTime();
             if (member.deadlines == null) {

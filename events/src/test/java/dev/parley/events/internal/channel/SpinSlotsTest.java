@@ -123,7 +123,7 @@ class SpinSlotsTest {
             @Override
             public void offer(Offer<String> offer) {
                 other.trySend("first");
-                channel.exchange(null, (Branch) offer, 1);
+                channel.exchange(null, (Branch) offer, 1, true);
             }
 
             @Override

@@ -24,7 +24,7 @@ public final class Delegation implements Handler {
         Proxy proxy = new Proxy(Checks.notNull(waiting, "park", "wait"));
         waiting.onResume(proxy::resume);
         try {
-            ThreadRecord.current().awaitThrough(Installation.live(displaced), proxy, true, Wait.FOREVER);
+            ThreadRecord.current().awaitThrough(Installation.firstLive(displaced), proxy, true, Wait.FOREVER);
         } catch (CancellationException closed) {
             cleanup.run();
             throw closed;
@@ -33,7 +33,7 @@ public final class Delegation implements Handler {
 
     @Override
     public boolean canPark() {
-        Installation host = Installation.live(displaced);
+        Installation host = Installation.firstLive(displaced);
         return host == null || host.handler().canPark();
     }
 

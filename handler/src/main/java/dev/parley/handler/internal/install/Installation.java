@@ -80,7 +80,7 @@ public final class Installation implements Installed, HostLink {
     }
 
     /** Finds the first installation, from this one outwards, that has not ended. */
-    public static @Nullable Installation live(@Nullable Installation innermost) {
+    public static @Nullable Installation firstLive(@Nullable Installation innermost) {
         Installation installation = innermost;
         while (installation != null && installation.ended) {
             installation = installation.outer;
@@ -90,7 +90,7 @@ public final class Installation implements Installed, HostLink {
 
     @Override
     public @Nullable HostLink live() {
-        return live(this);
+        return firstLive(this);
     }
 
     @Override
@@ -169,9 +169,9 @@ public final class Installation implements Installed, HostLink {
 
     /** Finds the first installation, from this one outwards, that is not a driver's. */
     public static @Nullable Installation hostBeneath(@Nullable Installation innermost) {
-        Installation installation = live(innermost);
+        Installation installation = firstLive(innermost);
         while (installation != null && installation.driver) {
-            installation = live(installation.outer);
+            installation = firstLive(installation.outer);
         }
         return installation;
     }

@@ -3,8 +3,8 @@ package dev.parley.handler.internal.system;
 import java.util.function.BooleanSupplier;
 
 /**
- * A step of Parley's own that the timer repeats for as long as it says that there is more to do. Whoever adds work calls
- * {@link #start} afterwards. A full heap costs it one round.
+ * A step of Parley's own that the timer repeats for as long as it says that there is more to do. Whoever adds work
+ * calls {@link #start} afterwards. A full heap costs it one round.
  */
 public final class Chore extends SharedTimer.Alarm {
     private final long periodNanos;

@@ -8,7 +8,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A caller's context, inside which it runs work at once. Each call comes after the work of the one before has begun. */
+/**
+ * A caller's context, inside which it runs work at once. Each call comes after the work of the one before has begun.
+ */
 public final class CapturedContext implements Executor {
     /** Replaced, never changed, under the class's monitor. */
     private static volatile List<UnaryOperator<Runnable>> hooks = List.of();

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>The monitor guards the collections. Lock order: a thread's {@link CancelState}, this, and then a
  *       scope's failures.
- *   <li>The owner writes {@code waiting} and then reads {@code anyFailed}; {@link #alert} comes after the write of that,
- *       and reads {@code waiting}. So one of them ends the wait.
+ *   <li>The owner writes {@code waiting} and then reads {@code anyFailed}; {@link #alert} comes after the write of
+ *       that, and reads {@code waiting}. So one of them ends the wait.
  *   <li>A wait is {@code waiting} only once all its offers are out, so one that is ready goes first.
  * </ul>
  */

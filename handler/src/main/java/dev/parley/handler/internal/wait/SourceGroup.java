@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a thread shares with the coroutines made under it: their sources.
  *
- * <p>Invariant: the thread and its coroutines run one at a time, which guards the plain fields. A source may be closed from
- * any thread.
+ * <p>Invariant: the thread and its coroutines run one at a time, which guards the plain fields. A source may be closed
+ * from any thread.
  */
 public final class SourceGroup {
     private final NavigableSet<Pump> sources = new ConcurrentSkipListSet<>(Comparator.<Pump>comparingInt(p -> p.order)

@@ -34,6 +34,11 @@ public class SpinLock {
         }
     }
 
+    /** Tells whether anybody holds the lock. */
+    public final boolean isLocked() {
+        return locked != 0;
+    }
+
     /** Releases the lock. */
     public final void unlock() {
         unlocks++;

@@ -83,7 +83,9 @@ public final class WaitingPolicy {
             return false;
         }
 
-        /** Tells whether the partner got so little done in the head start that the core is better given to other work. */
+        /**
+         * Tells whether the partner got so little done in the head start that the core is better given to other work.
+         */
         default boolean partnerIsSlow() {
             return false;
         }
