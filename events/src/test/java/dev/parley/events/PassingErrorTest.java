@@ -73,12 +73,16 @@ class PassingErrorTest {
         public static void main(String[] arguments) throws Exception {
             Channel<Integer> sink = Channel.rendezvous();
             Task.run("sink", () -> sink.forEach(value -> {}));
+            Channel<Integer> buffer = Channel.buffered(2);
+            Task.run("drain", () -> buffer.forEach(value -> {}));
             Counter inline = Counter.start(true);
             Counter onTask = Counter.start(false);
             Callable<?>[] operations = {
                 inline.ask()::sync,
                 onTask.ask()::sync,
                 sink.sendEvent(1)::sync,
+                buffer.sendEvent(1)::sync,
+                buffer::size,
                 Event.choose(sink.sendEvent(1), Event.timeout(ofHours(1)))::sync,
                 () -> Event.timeout(ofHours(1)).syncAsync().cancel(false)
             };

@@ -106,6 +106,7 @@ public final class Broadcast<T> implements Sender<T> {
     public Subscription<T> subscribe(int capacity, WhenFull whenFull) {
         Subscription<T> subscription = new Subscription<>(
                 this, positive(capacity, "subscribe: the capacity"), notNull(whenFull, "subscribe", "policy"));
+        StackRoom.require();
         lock.lock();
         try {
             subscription.index = subscriptions.size();
@@ -125,6 +126,7 @@ public final class Broadcast<T> implements Sender<T> {
      * @return the count a moment ago
      */
     public int subscribers() {
+        StackRoom.require();
         lock.lock();
         try {
             return subscriptions.size();
@@ -256,6 +258,7 @@ public final class Broadcast<T> implements Sender<T> {
 
         @Override
         public int size() {
+            StackRoom.require();
             broadcast.lock.lock();
             try {
                 return buffer.size();
@@ -270,6 +273,7 @@ public final class Broadcast<T> implements Sender<T> {
          * @return the count a moment ago
          */
         public long dropped() {
+            StackRoom.require();
             broadcast.lock.lock();
             long count = dropped;
             broadcast.lock.unlock();

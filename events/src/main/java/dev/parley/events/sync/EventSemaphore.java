@@ -126,6 +126,7 @@ public final class EventSemaphore {
      * @return the count a moment ago
      */
     public int availablePermits() {
+        StackRoom.require();
         lock.lock();
         int available = permits;
         lock.unlock();

@@ -73,6 +73,9 @@ abstract class ChannelCore extends SpinSlots {
         if (!hasNobodyToWake(sending)) {
             return null;
         }
+        if (buffer == null) {
+            StackRoom.require();
+        }
         lock(stayAway);
         try {
             if (!hasNobodyToWake(sending) || !ThreadRecord.isCallerKnownPlain()) {
@@ -80,7 +83,12 @@ abstract class ChannelCore extends SpinSlots {
             }
             return readyWithoutQueue(sending) ? proceedWithoutQueue(item, null) : mayWait ? standBy(item) : null;
         } finally {
-            unlock();
+            try {
+                unlock();
+            } catch (StackOverflowError noRoomWasChecked) {
+                // A value enters or leaves a buffer whole or not at all, so that alone does without the check.
+                locked = 0;
+            }
         }
     }
 
@@ -232,6 +240,7 @@ abstract class ChannelCore extends SpinSlots {
 
     /** Tells whether the channel has been closed or failed. */
     public final boolean isClosed() {
+        StackRoom.require();
         lock();
         boolean isClosed = closed != null;
         unlock();
@@ -240,6 +249,7 @@ abstract class ChannelCore extends SpinSlots {
 
     /** Counts the buffered values. */
     public final int size() {
+        StackRoom.require();
         lock();
         try {
             return buffered();
@@ -404,6 +414,7 @@ abstract class ChannelCore extends SpinSlots {
         boolean sending = item != null;
         ThreadRecord record = ThreadRecord.current();
         if (buffer != null) {
+            StackRoom.require();
             return enqueuePlain(record, item, buffer.newWait(this, sending));
         }
         if (head(sending) != null || !isSlotFree(sending) || !record.willSpin()) {
@@ -419,7 +430,6 @@ abstract class ChannelCore extends SpinSlots {
     }
 
     private Branch enqueuePlain(ThreadRecord record, @Nullable Object item, PlainWait wait) {
-        StackRoom.require();
         if (record.cancelState().enter(wait)) {
             return enqueue(item, wait);
         }

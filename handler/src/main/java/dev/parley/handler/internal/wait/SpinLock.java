@@ -5,8 +5,8 @@ import java.lang.invoke.VarHandle;
 
 /**
  * A one-word lock for sections of a few instructions, meant to be extended so that it shares a cache line with what it
- * guards. It is not reentrant. A holder never parks and never runs a user's code. It unlocks in a {@code finally}
- * block if it makes any call, since the stack may overflow there.
+ * guards. It is not reentrant. A holder never parks and never runs a user's code. It makes sure of its
+ * {@link StackRoom} first.
  */
 public class SpinLock {
     private static final VarHandle LOCKED = Handles.field(MethodHandles.lookup(), "locked", int.class);
@@ -14,7 +14,8 @@ public class SpinLock {
     /** How many times a contender finds the lock busy before it stops giving way. */
     private static final int MAX_LOOKS = 16;
 
-    private volatile int locked;
+    /** One while held. A subclass clears it itself if its stack is too full to call {@link #unlock}. */
+    protected volatile int locked;
 
     /** Counts the unlocks. Written under the lock; contenders read it without, as a hint. */
     private int unlocks;
@@ -42,12 +43,8 @@ public class SpinLock {
     /** Releases the lock. */
     public final void unlock() {
         unlocks++;
-        try {
-            // Release is enough: nobody sleeps on this word.
-            LOCKED.setRelease(this, 0);
-        } catch (StackOverflowError untilCompiled) {
-            locked = 0;
-        }
+        // Release is enough: nobody sleeps on this word.
+        LOCKED.setRelease(this, 0);
     }
 
     private boolean tryLock() {
