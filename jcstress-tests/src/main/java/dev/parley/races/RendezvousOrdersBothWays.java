@@ -31,6 +31,7 @@ public class RendezvousOrdersBothWays {
     @Actor
     public void receiver(LL_Result result) {
         beforeReceive = 1;
-        result.r2 = outcome(() -> channel.receive()[0]);
+        // An event queues a branch where the plain send takes a slot, so both ways of meeting are tried.
+        result.r2 = outcome(channel.receiveEvent().wrap(message -> message[0])::sync);
     }
 }
