@@ -128,10 +128,6 @@ public sealed interface Channel<T> extends Sender<T>, Receiver<T> permits Channe
         return new ChannelImpl<>(Buffer.dropping(false, capacity, onDrop), notNull(name, "dropNewest", "name"));
     }
 
-    /**
-     * Tells whether the channel has been closed or failed. It may still hold values.
-     *
-     * @return true once sends are refused
-     */
+    /** {@return whether the channel has been closed or failed, though it may still hold values} */
     boolean isClosed();
 }

@@ -1,5 +1,6 @@
 package dev.parley.events;
 
+import dev.parley.events.internal.primitive.Timeout;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.wait.Checks;
@@ -29,29 +30,17 @@ public final class Deadline {
         return new Deadline(Checks.nanos(duration, "Deadline.after"));
     }
 
-    /**
-     * Describes a wait for the deadline.
-     *
-     * @return an event that is ready from then on
-     */
+    /** {@return an event that is ready from the deadline on} */
     public Event<Unit> event() {
-        return new Alarm(this, this::nanosLeft);
+        return new Timeout("deadline", nanos, all -> nanosLeft());
     }
 
-    /**
-     * Tells how long is left.
-     *
-     * @return the time until the deadline, or zero once it has passed
-     */
+    /** {@return the time until the deadline, or zero once it has passed} */
     public Duration remaining() {
         return Duration.ofNanos(nanosLeft());
     }
 
-    /**
-     * Tells whether the time is up.
-     *
-     * @return true from the deadline on
-     */
+    /** {@return whether the time is up} */
     public boolean hasPassed() {
         return nanosLeft() == 0;
     }

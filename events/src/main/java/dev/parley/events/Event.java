@@ -167,7 +167,7 @@ public abstract sealed class Event<T> permits Primitive, Composite {
      * @return the event
      */
     public static Event<Unit> timeout(Duration duration) {
-        return new Timeout(nanos(duration, "timeout"));
+        return new Timeout("timeout", nanos(duration, "timeout"), all -> all);
     }
 
     /**

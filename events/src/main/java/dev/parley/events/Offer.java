@@ -59,17 +59,19 @@ public sealed interface Offer<T> permits Leaf {
     void commitAfter(long nanos, T value);
 
     /**
+     * Tells, within {@link Primitive#offer}, whether a timeout that was offered earlier will have won the sync by then.
+     * A primitive that sets a timer of its own need not keep such an offer, and so lets the timeout win a tie.
+     */
+    boolean timesOutWithin(long nanos);
+
+    /**
      * Notes something, from within {@link Primitive#offer}, for {@link Primitive#withdraw} to find.
      *
      * @param attachment a queue node or a timer, for example
      */
     void attach(Object attachment);
 
-    /**
-     * Finds the note on an offer that has not won.
-     *
-     * @return what was attached, if anything
-     */
+    /** {@return what was attached to an offer that has not won, if anything} */
     @Nullable
     Object attachment();
 }

@@ -3,6 +3,8 @@ package dev.parley.events;
 import dev.parley.events.internal.commit.Branch;
 import dev.parley.events.internal.commit.Claimed;
 import dev.parley.handler.internal.wait.SpinLock;
+import dev.parley.handler.internal.wait.StackRoom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +35,26 @@ public final class OfferLock {
     /** Makes a lock. */
     public OfferLock() {}
 
-    /** Takes the lock. Call {@link #unlock} in a {@code finally} block. */
+    /** Makes a change under the lock, and serves the queues that it signals. */
+    public void run(Runnable change) {
+        call(() -> {
+            change.run();
+            return this;
+        });
+    }
+
+    /** Does the same, and gives what the change yields. */
+    public <R> R call(Supplier<R> change) {
+        StackRoom.require();
+        lock();
+        try {
+            return change.get();
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Takes the lock, for a caller that must not allocate. Call {@link #unlock} in a {@code finally} block. */
     public void lock() {
         lock.lock();
     }
@@ -74,7 +95,7 @@ public final class OfferLock {
 
     void requireHeld(String operation) {
         if (!lock.isLocked()) {
-            throw new IllegalStateException(operation + " found the OfferLock free. Call lock() first.");
+            throw new IllegalStateException(operation + " found the OfferLock free. Do that within its run or call.");
         }
     }
 

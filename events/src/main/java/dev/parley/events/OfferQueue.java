@@ -3,7 +3,6 @@ package dev.parley.events;
 import static dev.parley.handler.internal.wait.Checks.notNull;
 
 import dev.parley.events.internal.commit.Branch;
-import dev.parley.events.internal.commit.Leaf;
 import dev.parley.events.internal.plan.Failure;
 import dev.parley.handler.internal.wait.StackRoom;
 import dev.parley.handler.internal.wait.ThreadRecord;
@@ -106,7 +105,7 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
      * @param argument what it brings
      */
     public void enrol(Offer<T> offer, A argument) {
-        Branch branch = branchOf(offer);
+        Branch branch = Branch.of(offer);
         lock.lock();
         try {
             if (mustWait(argument)) {
@@ -129,7 +128,7 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
     public void withdraw(Offer<T> offer) {
         lock.lock();
         try {
-            waiters = Branch.remove(waiters, branchOf(offer));
+            waiters = Branch.remove(waiters, Branch.of(offer));
             signal();
         } finally {
             lock.unlock();
@@ -258,11 +257,6 @@ public final class OfferQueue<A, T> extends OfferLock.Served {
     @SuppressWarnings("unchecked") // Any result but a failure is the operation's, or the end's.
     private T valueOf(Object result, boolean interruptible) {
         return (T) Failure.valueOf(result, interruptible);
-    }
-
-    /** The interface is sealed, and has no other kind. */
-    private static Branch branchOf(Offer<?> offer) {
-        return (Leaf<?>) offer;
     }
 
     private static final class Call<A, T> extends Primitive<T> {

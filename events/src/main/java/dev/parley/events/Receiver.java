@@ -27,11 +27,7 @@ public interface Receiver<T> {
      */
     Option<T> tryReceive();
 
-    /**
-     * Describes a receive.
-     *
-     * @return the event
-     */
+    /** {@return a receive, as an event} */
     Event<T> receiveEvent();
 
     /**
@@ -45,7 +41,6 @@ public interface Receiver<T> {
     /**
      * Describes a wait for the channel to be closed or failed, which takes nothing. Values may still be buffered.
      *
-     *
      * @return the event, which does not throw
      */
     Event<Unit> closedEvent();
@@ -53,16 +48,11 @@ public interface Receiver<T> {
     /**
      * Describes a wait for the channel to be closed or failed, and empty, whoever empties it. It takes nothing.
      *
-     *
      * @return the event, which does not throw
      */
     Event<Unit> drainedEvent();
 
-    /**
-     * Counts the buffered values, not those that waiting senders hold.
-     *
-     * @return the count a moment ago
-     */
+    /** {@return how many values are buffered, not counting those that waiting senders hold} */
     int size();
 
     /**

@@ -1,6 +1,5 @@
 package dev.parley.events;
 
-import dev.parley.events.internal.commit.Leaf;
 import dev.parley.handler.Cancel;
 import dev.parley.handler.Environment;
 import dev.parley.handler.Suspension;
@@ -118,8 +117,7 @@ public final class Ticker {
 
         @Override
         public void offer(Offer<Long> offer) {
-            // A timeout that comes first in the choice wins a tie.
-            if (!((Leaf<?>) offer).timesOutWithin(nanosLeft())) {
+            if (!offer.timesOutWithin(nanosLeft())) {
                 serve(offer);
             }
         }

@@ -21,11 +21,7 @@ public interface Environment {
      */
     void start(String name, Runnable body);
 
-    /**
-     * Tells the time.
-     *
-     * @return nanoseconds since an arbitrary origin, never going back
-     */
+    /** {@return the time in nanoseconds since an arbitrary origin, which never goes back} */
     long nanoTime();
 
     /**

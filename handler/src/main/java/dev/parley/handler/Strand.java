@@ -4,20 +4,12 @@ import dev.parley.handler.internal.wait.ThreadRecord;
 
 /** A thread or coroutine, as hosts see it. Every method may be called from any thread. */
 public sealed interface Strand permits ThreadRecord {
-    /**
-     * Finds the caller's strand.
-     *
-     * @return the strand of the current thread or coroutine
-     */
+    /** {@return the strand of the calling thread or coroutine} */
     static Strand current() {
         return ThreadRecord.current();
     }
 
-    /**
-     * Gives the thread behind this strand.
-     *
-     * @return the thread; a coroutine has a virtual one
-     */
+    /** {@return the thread behind this strand, which for a coroutine is a virtual one} */
     Thread thread();
 
     /**
@@ -34,10 +26,6 @@ public sealed interface Strand permits ThreadRecord {
      */
     boolean isInterrupted();
 
-    /**
-     * Tells whether the strand is a cancelled task, outside any shielded section.
-     *
-     * @return true if each of its interruptible waits will throw
-     */
+    /** {@return whether it is a cancelled task outside any shield, so that its interruptible waits throw} */
     boolean isCancelled();
 }

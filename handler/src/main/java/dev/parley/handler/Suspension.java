@@ -43,7 +43,7 @@ public final class Suspension {
     }
 
     /**
-     * Takes one host turn: runs each source of this thread and its coroutines once, by order and then name. It needs no
+     * Runs each source of this thread and its coroutines once, by order and then name. It needs no
      * handler.
      *
      * @return how many waits the sources settled
@@ -52,11 +52,7 @@ public final class Suspension {
         return ThreadRecord.current().sourceGroup().poll();
     }
 
-    /**
-     * Tells whether waits go to a handler.
-     *
-     * @return true if one is installed for this thread or coroutine
-     */
+    /** {@return whether a handler is installed for this thread or coroutine} */
     public static boolean handled() {
         return ThreadRecord.current().host() != null;
     }
@@ -80,11 +76,7 @@ public final class Suspension {
         return ThreadRecord.current().threadless();
     }
 
-    /**
-     * Finds where tasks, time and chance come from here.
-     *
-     * @return the installed host's environment, or the default one
-     */
+    /** {@return where tasks, time and chance come from here: the installed host's environment, or the default one} */
     public static Environment environment() {
         return ThreadRecord.current().environment();
     }

@@ -10,7 +10,6 @@ import dev.parley.events.OfferQueue;
 import dev.parley.events.Receiver;
 import dev.parley.events.Sender;
 import dev.parley.events.Unit;
-import dev.parley.handler.internal.wait.StackRoom;
 import io.vavr.control.Option;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -106,33 +105,19 @@ public final class Broadcast<T> implements Sender<T> {
     public Subscription<T> subscribe(int capacity, WhenFull whenFull) {
         Subscription<T> subscription = new Subscription<>(
                 this, positive(capacity, "subscribe: the capacity"), notNull(whenFull, "subscribe", "policy"));
-        StackRoom.require();
-        lock.lock();
-        try {
+        lock.run(() -> {
             subscription.index = subscriptions.size();
             subscriptions.add(subscription);
             if (end != null) {
                 subscription.end(end);
             }
-        } finally {
-            lock.unlock();
-        }
+        });
         return subscription;
     }
 
-    /**
-     * Counts the subscriptions that have not ended.
-     *
-     * @return the count a moment ago
-     */
+    /** {@return how many subscriptions have not ended} */
     public int subscribers() {
-        StackRoom.require();
-        lock.lock();
-        try {
-            return subscriptions.size();
-        } finally {
-            lock.unlock();
-        }
+        return lock.call(subscriptions::size);
     }
 
     @Override
@@ -166,9 +151,7 @@ public final class Broadcast<T> implements Sender<T> {
     }
 
     private void end(End reason) {
-        StackRoom.require();
-        lock.lock();
-        try {
+        lock.run(() -> {
             if (end == null) {
                 end = reason;
                 reason.refuse(send, "; the value was not sent. Close a broadcast only after its last send.");
@@ -176,9 +159,7 @@ public final class Broadcast<T> implements Sender<T> {
                     subscriptions.getLast().end(reason);
                 }
             }
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     private Unit deliver(T value) {
@@ -258,41 +239,23 @@ public final class Broadcast<T> implements Sender<T> {
 
         @Override
         public int size() {
-            StackRoom.require();
-            broadcast.lock.lock();
-            try {
-                return buffer.size();
-            } finally {
-                broadcast.lock.unlock();
-            }
+            return broadcast.lock.call(buffer::size);
         }
 
-        /**
-         * Counts the values that {@link WhenFull#DROP_OLDEST} has cost this subscriber.
-         *
-         * @return the count a moment ago
-         */
+        /** {@return how many values {@link WhenFull#DROP_OLDEST} has cost this subscriber} */
         public long dropped() {
-            StackRoom.require();
-            broadcast.lock.lock();
-            long count = dropped;
-            broadcast.lock.unlock();
-            return count;
+            return broadcast.lock.call(() -> dropped);
         }
 
         /** Unsubscribes, which frees the senders that it held up. What is buffered can still be received. */
         @Override
         public void close() {
             End reason = new End("the subscription closed", null);
-            StackRoom.require();
-            broadcast.lock.lock();
-            try {
+            broadcast.lock.run(() -> {
                 if (end == null) {
                     end(reason);
                 }
-            } finally {
-                broadcast.lock.unlock();
-            }
+            });
         }
 
         @Override

@@ -8,7 +8,6 @@ import dev.parley.events.OfferLock;
 import dev.parley.events.OfferQueue;
 import dev.parley.events.ThrowingSupplier;
 import dev.parley.events.Unit;
-import dev.parley.handler.internal.wait.StackRoom;
 
 /**
  * A fair counting semaphore whose acquire is an event. A sync that goes another way holds no permit and no place in the
@@ -64,11 +63,7 @@ public final class EventSemaphore {
         return acquire.poll(UNIT).isDefined();
     }
 
-    /**
-     * Describes an acquire.
-     *
-     * @return the event
-     */
+    /** {@return an acquire, as an event} */
     public Event<Unit> acquireEvent() {
         return acquire.event(UNIT);
     }
@@ -86,18 +81,14 @@ public final class EventSemaphore {
      */
     public void release(int count) {
         count(count, "release");
-        StackRoom.require();
-        lock.lock();
-        try {
+        lock.run(() -> {
             if (count > Integer.MAX_VALUE - permits) {
                 throw new IllegalStateException("release(" + this + ") would take it past " + Integer.MAX_VALUE
                         + " permits. Release each permit only once.");
             }
             permits += count;
             acquire.signal();
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     /**
@@ -120,17 +111,9 @@ public final class EventSemaphore {
         }
     }
 
-    /**
-     * Counts the free permits.
-     *
-     * @return the count a moment ago
-     */
+    /** {@return how many permits are free} */
     public int availablePermits() {
-        StackRoom.require();
-        lock.lock();
-        int available = permits;
-        lock.unlock();
-        return available;
+        return lock.call(() -> permits);
     }
 
     @Override

@@ -34,20 +34,12 @@ public final class EventSet<T> {
         return choice.add(notNull(event, "EventSet.add", "event"))::remove;
     }
 
-    /**
-     * Describes a choice among whatever the members are during a sync.
-     *
-     * @return the event
-     */
+    /** {@return a choice among whatever the members are during a sync} */
     public Event<T> event() {
         return choice;
     }
 
-    /**
-     * Counts the members.
-     *
-     * @return the count a moment ago
-     */
+    /** {@return how many members there are} */
     public int size() {
         return choice.size();
     }

@@ -84,29 +84,17 @@ public final class IVar<T> {
         return value == null || ThreadRecord.current().needsCheckpoint() ? latch.sync() : value;
     }
 
-    /**
-     * Reads only if that needs no wait.
-     *
-     * @return the value, or none
-     */
+    /** {@return the value, or none if a read would have to wait} */
     public Option<T> tryRead() {
         return latch.poll();
     }
 
-    /**
-     * Describes a read.
-     *
-     * @return the event
-     */
+    /** {@return a read, as an event} */
     public Event<T> readEvent() {
         return latch;
     }
 
-    /**
-     * Tells whether a read would return or throw at once.
-     *
-     * @return true once it has been set or failed
-     */
+    /** {@return whether it has been set or failed, so that a read would not wait} */
     public boolean isSet() {
         return latch.isSet();
     }

@@ -128,11 +128,7 @@ public final class MVar<T> {
         return take.poll(UNIT);
     }
 
-    /**
-     * Describes a take.
-     *
-     * @return the event
-     */
+    /** {@return a take, as an event} */
     public Event<T> takeEvent() {
         return take.event(UNIT);
     }
@@ -147,20 +143,12 @@ public final class MVar<T> {
         return read.perform(UNIT);
     }
 
-    /**
-     * Reads only if that needs no wait.
-     *
-     * @return what the box holds, or none
-     */
+    /** {@return what the box holds, or none if it is empty} */
     public Option<T> tryRead() {
         return read.poll(UNIT);
     }
 
-    /**
-     * Describes a read.
-     *
-     * @return the event
-     */
+    /** {@return a read, as an event} */
     public Event<T> readEvent() {
         return read.event(UNIT);
     }

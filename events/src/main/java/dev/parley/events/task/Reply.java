@@ -63,11 +63,7 @@ public final class Reply<R> {
         return claimed;
     }
 
-    /**
-     * Describes a wait for the client to give up, for a manager that keeps a request for later.
-     *
-     * @return an event that is ready once the client has left without an answer
-     */
+    /** {@return an event that is ready once the client has left without an answer} */
     public Event<Unit> abandonedEvent() {
         Latch<Unit> latch = abandoned;
         return latch != null ? latch : publish(newLatch());

@@ -60,7 +60,7 @@ public final class Scope implements AutoCloseable {
     /**
      * Opens a scope whose tasks run one at a time, during the calling thread's waits, and so share state with it
      * without locks. The same goes for any other task that is started inside it; closing unwinds those too. Under a
-     * host, the scope gives that host a turn after 64 activations.
+     * host, the scope hands control back to it after 64 activations.
      *
      * @return the scope, to be closed by the same thread
      */
@@ -132,11 +132,7 @@ public final class Scope implements AutoCloseable {
         joinEvent().sync();
     }
 
-    /**
-     * Describes a {@link #join}.
-     *
-     * @return the event
-     */
+    /** {@return a {@link #join}, as an event} */
     public Event<Unit> joinEvent() {
         return Event.guard(core::idleEvent).onCommit(unit -> core.throwAll());
     }

@@ -159,20 +159,12 @@ public final class Task<T> {
         return joinEvent().sync();
     }
 
-    /**
-     * Describes a {@link #join}.
-     *
-     * @return the event
-     */
+    /** {@return a {@link #join}, as an event} */
     public Event<T> joinEvent() {
         return run.wrap(run::result);
     }
 
-    /**
-     * Describes a wait for the task's end, which never throws for the task.
-     *
-     * @return an event that yields how it ended
-     */
+    /** {@return an event that yields how the task ended, and never throws for it} */
     public Event<Outcome<T>> doneEvent() {
         return run.heardEvent();
     }

@@ -57,11 +57,7 @@ public final class Coroutine implements AutoCloseable {
         return current;
     }
 
-    /**
-     * Tells whether the caller is a coroutine, as a handler's {@code canPark} often needs to know.
-     *
-     * @return false on a plain thread
-     */
+    /** {@return whether the caller is a coroutine, as a handler's {@code canPark} often needs to know} */
     public static boolean inside() {
         return of(ThreadRecord.current()) != null;
     }
@@ -99,11 +95,7 @@ public final class Coroutine implements AutoCloseable {
         current().successor = Checks.notNull(next, "transferOnReturn", "next coroutine");
     }
 
-    /**
-     * Tells whether the calling code runs inside this coroutine.
-     *
-     * @return true if the caller is this coroutine, or one that it is resuming, at any depth
-     */
+    /** {@return whether the caller is this coroutine, or one that it is resuming, at any depth} */
     public boolean holdsCaller() {
         Coroutine each = of(ThreadRecord.current());
         while (each != null && each != this) {
@@ -146,29 +138,17 @@ public final class Coroutine implements AutoCloseable {
         runAndWait(takePause("resume"));
     }
 
-    /**
-     * Tells whether the coroutine has ended.
-     *
-     * @return true once its body has returned or thrown, or it was closed before it ran
-     */
+    /** {@return whether its body has returned or thrown, or it was closed before it ran} */
     public boolean done() {
         return record.isFinished();
     }
 
-    /**
-     * Gives the virtual thread behind the coroutine, to interrupt it or to read its name and stack.
-     *
-     * @return the thread
-     */
+    /** {@return the virtual thread behind the coroutine, to interrupt it or to read its name and stack} */
     public Thread thread() {
         return record.thread();
     }
 
-    /**
-     * Gives the strand behind the coroutine.
-     *
-     * @return what {@link Strand#current} gives inside it
-     */
+    /** {@return what {@link Strand#current} gives inside the coroutine} */
     public Strand strand() {
         return record;
     }

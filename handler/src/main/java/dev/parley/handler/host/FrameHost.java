@@ -143,20 +143,12 @@ public final class FrameHost implements AutoCloseable {
         return Thread.currentThread() == loop ? Requests.attempt(function).get() : calls.await(function);
     }
 
-    /**
-     * Tells the game time.
-     *
-     * @return the sum of the ticks' steps
-     */
+    /** {@return the game time, which is the sum of the ticks' steps} */
     public Duration now() {
         return Duration.ofNanos(queue.nanoTime());
     }
 
-    /**
-     * Counts the tasks.
-     *
-     * @return how many have been started and have not ended
-     */
+    /** {@return how many tasks have been started and have not ended} */
     public int tasks() {
         return queue.size();
     }
@@ -244,11 +236,7 @@ public final class FrameHost implements AutoCloseable {
             this.job = job;
         }
 
-        /**
-         * Tells whether the task has ended.
-         *
-         * @return true once it has returned, thrown or been unwound
-         */
+        /** {@return whether the task has returned, thrown or been unwound} */
         public boolean done() {
             return job.done();
         }

@@ -77,7 +77,7 @@ public final class Host {
      * Installs a driver: a handler that runs coroutines of its own, and passes a wait on to the handler that it
      * displaced whenever it has nothing to run. Take {@link #delegatedPark} and {@link #delegatedCanPark} first.
      *
-     * @param driver decides what runs while code waits, within the {@linkplain #turnAvailable turn budget}
+     * @param driver decides what runs while code waits, within the {@linkplain #turnAvailable budget}
      * @return the installation, to be closed innermost first
      */
     public static Installed installDriver(Handler driver) {
@@ -121,7 +121,7 @@ public final class Host {
 
     /**
      * Tells whether a driver may run another of its coroutines. The drivers of one thread, however nested, share 64
-     * activations per host turn, which is one {@link dev.parley.handler.Suspension#poll}.
+     * activations between two calls of {@link dev.parley.handler.Suspension#poll}.
      *
      * @return false if they are used up; always true when no host is beneath the drivers
      */
@@ -129,14 +129,14 @@ public final class Host {
         return ActivationBudget.ofCaller().available();
     }
 
-    /** Counts an activation that has ended against the {@linkplain #turnAvailable turn budget}. */
+    /** Counts an activation that has ended against the {@linkplain #turnAvailable budget}. */
     public static void consumeTurn() {
         ActivationBudget.ofCaller().consume();
     }
 
     /**
-     * Asks for a share of the next host turn, for a driver that has work but no budget. Drivers that were served
-     * longest ago are woken first. Under a host that does not poll, a timer stands in for its turn.
+     * Asks for a share of the next poll's budget, for a driver that has work but no budget. Drivers that were served
+     * longest ago are woken first. Under a host that does not poll, a timer stands in for the poll.
      *
      * @return a wait to park on, which is ready once there is budget again
      */

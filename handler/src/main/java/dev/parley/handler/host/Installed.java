@@ -2,11 +2,7 @@ package dev.parley.handler.host;
 
 /** One installation of a handler, for try-with-resources. */
 public interface Installed extends AutoCloseable {
-    /**
-     * Gives the handler.
-     *
-     * @return the handler that was installed
-     */
+    /** {@return the handler that was installed} */
     Handler handler();
 
     /**

@@ -38,20 +38,12 @@ public final class TestFailure extends AssertionError {
         this.seed = seed;
     }
 
-    /**
-     * Tells how the run failed.
-     *
-     * @return the kind of failure
-     */
+    /** {@return how the run failed} */
     public Kind kind() {
         return kind;
     }
 
-    /**
-     * Gives the seed.
-     *
-     * @return what replays the run under {@link TestHost#run}
-     */
+    /** {@return the seed, which replays the run under {@link TestHost#run}} */
     public long seed() {
         return seed;
     }

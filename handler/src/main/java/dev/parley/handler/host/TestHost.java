@@ -45,20 +45,12 @@ public final class TestHost {
         DEFAULTS.explore(runs, body);
     }
 
-    /**
-     * Gives the default limits, to change some.
-     *
-     * @return 2,000,000 steps, 500 ms of grace and 20 s of patience
-     */
+    /** {@return the default limits, to change some: 2,000,000 steps, 500 ms of grace and 20 s of patience} */
     public static Options options() {
         return DEFAULTS;
     }
 
-    /**
-     * Tells the virtual time, from inside a run.
-     *
-     * @return the time since the run began
-     */
+    /** {@return the virtual time since the run began, from inside that run} */
     public static Duration now() {
         return Duration.ofNanos(Suspension.environment().nanoTime());
     }

@@ -2,11 +2,7 @@ package dev.parley.handler.host;
 
 /** One wait, as a handler sees it. Every method may be called from any thread. */
 public interface Waiting {
-    /**
-     * Tells whether the wait is settled: resumed, timed out, interrupted or cancelled.
-     *
-     * @return true once the waiting code may continue
-     */
+    /** {@return whether the waiting code may go on: it is resumed, timed out, interrupted or cancelled} */
     boolean ready();
 
     /**
@@ -17,11 +13,7 @@ public interface Waiting {
      */
     void onResume(Runnable wake);
 
-    /**
-     * Describes the wait.
-     *
-     * @return words for errors and reports, such as {@code receive(orders)}
-     */
+    /** {@return words for the wait in errors and reports, such as {@code receive(orders)}} */
     String operation();
 
     /**

@@ -23,22 +23,14 @@ public final class Gate extends Primitive<Unit> {
     }
 
     public void setOpen(boolean now) {
-        lock.lock();
-        try {
+        lock.run(() -> {
             open = now;
             waiting.signal();
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     @Override
     public String toString() {
-        lock.lock();
-        try {
-            return open ? "open gate" : "gate with " + waiting.size() + " waiting";
-        } finally {
-            lock.unlock();
-        }
+        return lock.call(() -> open ? "open gate" : "gate with " + waiting.size() + " waiting");
     }
 }

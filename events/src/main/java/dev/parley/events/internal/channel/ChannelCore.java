@@ -1,18 +1,16 @@
 package dev.parley.events.internal.channel;
 
-import dev.parley.events.ChannelClosedException;
-import dev.parley.events.Primitive;
 import dev.parley.events.Unit;
 import dev.parley.events.internal.commit.Branch;
 import dev.parley.events.internal.commit.Claimed;
 import dev.parley.events.internal.plan.Failure;
 import dev.parley.handler.internal.wait.CancelState;
+import dev.parley.handler.internal.wait.PlainThreads;
 import dev.parley.handler.internal.wait.StackRoom;
 import dev.parley.handler.internal.wait.ThreadRecord;
 import dev.parley.handler.internal.wait.Wait.Meeting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>Live senders wait only if the buffer is full, and live receivers only if it is empty. Both kinds wait only if
  *       they belong to one sync. None is queued on a closed channel. Watchers wait only until it is closed, or drained
  *       too.
- *   <li>A value moves only together with a successful claim of each branch concerned, under the lock. Waiters are
- *       woken after unlocking. A plain operation that need not wait has no branch, and looks for its cancellation under
- *       the lock instead.
+ *   <li>A value moves only together with a successful claim of each contested branch concerned, under the lock. Waiters
+ *       are woken after unlocking. A plain operation that need not wait has no branch, and looks for its cancellation
+ *       under the lock instead.
  *   <li>A slot is the head of its side's queue. Nobody serves it once the channel is closed; its occupant finds
  *       that out on leaving.
  *   <li>A waiter whose sync has gone another way is removed by whoever comes first, a partner or its owner.
@@ -35,8 +33,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Lock order: a channel, then an event set, then the words of syncs. No two channels are ever locked at once.
  */
 abstract class ChannelCore extends SpinSlots {
-
-    private static final BiPredicate<Primitive<?>, ChannelCore> HAS_ENDED = ChannelCore::isReadyAtEnd;
 
     /** After a collision, staying away for so many spins lets the other side fill or drain the buffer in one run. */
     private final byte stayAway;
@@ -47,11 +43,11 @@ abstract class ChannelCore extends SpinSlots {
     // Guarded by the lock; a look without it is only a hint.
     private @Nullable Branch senders;
     private @Nullable Branch receivers;
-    private @Nullable Branch watchers;
-    private @Nullable Closed closed;
+    private @Nullable Refusals closed;
 
-    /** What each side's operations yield once the channel is closed. */
-    private record Closed(Failure send, Failure receive) {}
+    /** The offers to its {@link ChannelEnd}s, which keep this queue, under the lock. */
+    @Nullable
+    Branch watchers;
 
     /** What a batch receive yields when it finds values; when it waits, it is handed a single one. */
     record Batch(ArrayList<Object> values) {}
@@ -66,11 +62,12 @@ abstract class ChannelCore extends SpinSlots {
      * Does a plain send of the item, or a receive if that is null, if there is nobody to claim or to tell and nothing
      * to check about the caller. That is most of them, so this is kept apart, and small.
      *
-     * @return its result, or else the stay or the branch to wait on; or null, having done nothing
+     * @return its result or a {@link Pending}; or null, having done nothing
      */
     final @Nullable Object exchangeQuickly(@Nullable Object item, boolean mayWait) {
         boolean sending = item != null;
-        if (!hasNobodyToWake(sending)) {
+        Thread caller = Thread.currentThread();
+        if (!hasNobodyToWake(sending) || caller.isInterrupted()) {
             return null;
         }
         if (buffer == null) {
@@ -78,7 +75,7 @@ abstract class ChannelCore extends SpinSlots {
         }
         lock(stayAway);
         try {
-            if (!hasNobodyToWake(sending) || !ThreadRecord.isCallerKnownPlain()) {
+            if (!hasNobodyToWake(sending) || !PlainThreads.has(caller)) {
                 return null;
             }
             return readyWithoutQueue(sending) ? proceedWithoutQueue(item, null) : mayWait ? standBy(item) : null;
@@ -92,7 +89,7 @@ abstract class ChannelCore extends SpinSlots {
         }
     }
 
-    /** Does any plain send or receive. It gives null if it may not wait and would have to. */
+    /** Does any plain send or receive. */
     final @Nullable Object exchange(@Nullable Object item, boolean mayWait) {
         StackRoom.require();
         return exchange(item, null, 1, mayWait);
@@ -104,12 +101,12 @@ abstract class ChannelCore extends SpinSlots {
      * @param item what to send, or null to receive
      * @param self the branch to commit or to queue, or null for a plain operation, which has none until it waits
      * @param most how many values it may receive
-     * @return for a plain operation: its result, which may be a {@link Failure}; or the {@link Stay} or
-     *     {@link PlainWait} on which it must wait; or null if it may not
+     * @return for a plain operation: its result, which may be a {@link Failure}; or a {@link Pending}; or null if it
+     *     may not wait and would have to
      */
     final @Nullable Object exchange(@Nullable Object item, @Nullable Branch self, int most, boolean mayWait) {
         boolean sending = item != null;
-
+        Branch contested = self != null && self.isContested() ? self : null;
         Branch partner;
         Object result;
         Branch further = null;
@@ -120,12 +117,12 @@ abstract class ChannelCore extends SpinSlots {
                 return interrupted(item);
             }
             Batch batch = most > 1 ? new Batch(new ArrayList<>(Math.min(most, 1 + buffered()))) : null;
-            partner = meetPartner(item, self);
+            partner = meetPartner(item, contested);
             if (partner == null) {
                 if (!readyWithoutQueue(sending)) {
                     return self != null ? enqueue(item, self) : mayWait ? standBy(item) : null;
                 }
-                result = proceedWithoutQueue(item, self);
+                result = proceedWithoutQueue(item, contested);
             } else if (partner == self) {
                 // Its own sync has gone another way.
                 return null;
@@ -136,12 +133,12 @@ abstract class ChannelCore extends SpinSlots {
                 further = gather(batch, result, most);
                 result = batch;
             }
-            drained = watchers != null && hasEnded(true) ? claimWatchers(null) : null;
+            drained = watchers != null && hasEnded(true) ? ChannelEnd.claimWatchers(this, null) : null;
         } finally {
             unlock();
         }
         Claimed.publish(drained);
-        if (self != null && result != null) {
+        if (self != null && result != null && (contested != null || self.claim())) {
             self.deliver(result);
         }
         if (partner != null) {
@@ -153,16 +150,14 @@ abstract class ChannelCore extends SpinSlots {
     }
 
     /** Ends a stay that has spun in vain. Gives the result after all, or else a branch at the head of the queue. */
+    @SuppressWarnings("NullAway") // With no result, it is closed.
     final Object moveToQueue(@Nullable Object item) {
         boolean sending = item != null;
         lock();
         try {
             Object result = leaveSlot(sending);
-            if (result != null) {
-                return result;
-            }
-            if (closed != null) {
-                return sending ? closed.send : closed.receive;
+            if (result != null || closed != null) {
+                return result != null ? result : closed.of(sending);
             }
             Branch branch = enqueuePlain(ThreadRecord.current(), item, new PlainWait(this));
             if (branch.prev != null) {
@@ -191,15 +186,15 @@ abstract class ChannelCore extends SpinSlots {
     /** Closes the channel, unless it is closed, and answers in one step all whom that leaves nothing to wait for. */
     final void close(@Nullable Throwable cause) {
         StackRoom.require();
-        Closed results = new Closed(refusal(true, cause), refusal(false, cause));
+        Refusals results = new Refusals(this, cause);
 
         Branch claimed = null;
         lock();
         try {
             closed = closed != null ? closed : results;
-            claimed = refuseAll(true, closed.send, claimed);
-            claimed = refuseAll(false, closed.receive, claimed);
-            claimed = claimWatchers(claimed);
+            claimed = refuseAll(true, closed.send(), claimed);
+            claimed = refuseAll(false, closed.receive(), claimed);
+            claimed = ChannelEnd.claimWatchers(this, claimed);
         } finally {
             unlock();
         }
@@ -210,32 +205,6 @@ abstract class ChannelCore extends SpinSlots {
     /** Tells whether the channel is closed, and empty if that is asked for. Without the lock it is only a hint. */
     final boolean hasEnded(boolean drained) {
         return closed != null && (!drained || isEmpty());
-    }
-
-    /** Commits a branch once the channel is closed, and empty if that is asked for. */
-    final void watch(Branch branch, boolean drained) {
-        lock();
-        try {
-            if (!hasEnded(drained)) {
-                branch.item = drained;
-                watchers = Branch.append(watchers, branch);
-                return;
-            }
-        } finally {
-            unlock();
-        }
-        if (branch.claim()) {
-            branch.deliver(Unit.UNIT);
-        }
-    }
-
-    final void unwatch(Branch branch) {
-        lock();
-        try {
-            watchers = Branch.remove(watchers, branch);
-        } finally {
-            unlock();
-        }
     }
 
     /** Tells whether the channel has been closed or failed. */
@@ -325,9 +294,9 @@ abstract class ChannelCore extends SpinSlots {
             return serveSlot(item);
         }
         if (item != null) {
-            return closed == null ? buffer.put(item) : closed.send;
+            return closed == null ? buffer.put(item) : closed.send();
         }
-        return isEmpty() ? closed.receive : buffer.take();
+        return isEmpty() ? closed.receive() : buffer.take();
     }
 
     /** Does this side's part of a meeting, and gives its result. */
@@ -338,40 +307,12 @@ abstract class ChannelCore extends SpinSlots {
         return item != null ? Unit.UNIT : received;
     }
 
-    private @Nullable Branch claimWatchers(@Nullable Branch soFar) {
-        Branch claimed = soFar;
-        for (Branch watcher = watchers; watcher != null; ) {
-            Branch behind = watcher.behind(watchers);
-            if (hasEnded(Boolean.TRUE.equals(watcher.item))) {
-                watchers = Branch.remove(watchers, watcher);
-                claimed = claimAtEnd(claimed, watcher, Unit.UNIT);
-            }
-            watcher = behind;
-        }
-        return claimed;
-    }
-
-    /** A sync with several branches that the end makes ready is answered on the one that it prefers. */
-    private @Nullable Branch claimAtEnd(@Nullable Branch claimed, Branch waiter, Object result) {
-        if (waiter.prefers(HAS_ENDED, this) || !waiter.claim()) {
-            return claimed;
-        }
-        waiter.value = result;
-        return Claimed.add(claimed, waiter);
-    }
-
-    private static boolean isReadyAtEnd(Primitive<?> event, ChannelCore channel) {
-        return event instanceof ChannelEvent<?> operation
-                ? operation.channel == channel
-                : event instanceof ChannelEnd end && end.channel == channel && end.mayBeReady();
-    }
-
     /** Empties one side's queue. */
     private @Nullable Branch refuseAll(boolean sending, Failure refusal, @Nullable Branch soFar) {
         Branch claimed = soFar;
         for (Branch waiter = head(sending); waiter != null; waiter = head(sending)) {
             unlink(sending, waiter);
-            claimed = claimAtEnd(claimed, waiter, refusal);
+            claimed = ChannelEnd.claim(this, claimed, waiter, refusal);
         }
         return claimed;
     }
@@ -410,7 +351,7 @@ abstract class ChannelCore extends SpinSlots {
     }
 
     /** Gives a plain operation its place to wait: the slot, if it will spin and is first in line at a rendezvous. */
-    private Object standBy(@Nullable Object item) {
+    private Pending standBy(@Nullable Object item) {
         boolean sending = item != null;
         ThreadRecord record = ThreadRecord.current();
         if (buffer != null) {
@@ -429,16 +370,17 @@ abstract class ChannelCore extends SpinSlots {
         return interrupted(item);
     }
 
-    private Branch enqueuePlain(ThreadRecord record, @Nullable Object item, PlainWait wait) {
+    private PlainWait enqueuePlain(ThreadRecord record, @Nullable Object item, PlainWait wait) {
         if (record.cancelState().enter(wait)) {
-            return enqueue(item, wait);
+            enqueue(item, wait);
+            return wait;
         }
         record.cancelState().leave(wait);
         return interrupted(item);
     }
 
     /** Gives a cancelled operation a wait that has ended already, and is in no queue. */
-    private Branch interrupted(@Nullable Object item) {
+    private PlainWait interrupted(@Nullable Object item) {
         PlainWait wait = new PlainWait(this);
         wait.item = item;
         wait.interruptQuietly();
@@ -486,13 +428,5 @@ abstract class ChannelCore extends SpinSlots {
 
     private int buffered() {
         return buffer == null ? 0 : buffer.size();
-    }
-
-    private Failure refusal(boolean sending, @Nullable Throwable cause) {
-        String why = cause == null ? " found the channel closed" : " found the channel failed, for the cause below";
-        String remedy = sending
-                ? "; the value was not sent. Close a channel only after its last send."
-                : cause == null ? " and drained. Use receiveOrClosedEvent or forEach to read to the end." : ".";
-        return new Failure(() -> new ChannelClosedException(operation(sending) + why + remedy, cause));
     }
 }

@@ -41,12 +41,12 @@ final class ChannelEvent<T> extends ChannelOperation<T> {
 
     @Override
     public void offer(Offer<T> offer) {
-        channel.exchange(item, (Branch) offer, most, true);
+        channel.exchange(item, Branch.of(offer), most, true);
     }
 
     @Override
     public void withdraw(Offer<T> offer) {
-        channel.withdraw(item != null, (Branch) offer);
+        channel.withdraw(item != null, Branch.of(offer));
     }
 
     @Override

@@ -104,14 +104,12 @@ public final class ChannelImpl<T> extends ChannelCore implements Channel<T> {
             }
             result = exchange(item, true);
         }
-        return result instanceof Stay || result instanceof PlainWait
-                ? await(result, item, nanos)
-                : Failure.valueOf(result, true);
+        return result instanceof Pending place ? await(place, item, nanos) : Failure.valueOf(result, true);
     }
 
     /** Kept apart, so that the compiler inlines an operation that need not wait into its caller. */
     @SuppressWarnings("NullAway") // A slot that was served, or a wait that was resumed, has a result.
-    Object await(Object place, @Nullable Object item, long nanos) throws InterruptedException {
+    Object await(Pending place, @Nullable Object item, long nanos) throws InterruptedException {
         ThreadRecord record = ThreadRecord.current();
         Object result = place;
         if (place instanceof Stay stay) {

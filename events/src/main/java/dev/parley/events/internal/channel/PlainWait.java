@@ -3,7 +3,7 @@ package dev.parley.events.internal.channel;
 import dev.parley.events.internal.commit.Branch;
 
 /** The one branch of a plain send or receive that has to queue. */
-class PlainWait extends Branch {
+non-sealed class PlainWait extends Branch implements Pending {
     private final ChannelCore channel;
 
     PlainWait(ChannelCore channel) {

@@ -36,7 +36,7 @@ abstract class SpinSlots extends SpinLock {
     private volatile @Nullable Object receiver;
 
     /** One stay at a slot, which is ready once it has been served. */
-    record Stay(SpinSlots slots, boolean sending) implements WaitingPolicy.Probe {
+    record Stay(SpinSlots slots, boolean sending) implements Pending, WaitingPolicy.Probe {
         @Override
         public boolean isReady() {
             return !slots.waitsInSlot(sending);

@@ -85,6 +85,7 @@ public final class BlockingSync {
     private static @Nullable Completion commit(ThreadRecord record, Sync sync, boolean interruptible)
             throws InterruptedException {
         CancelState cancelState = record.cancelState();
+        sync.unshared = cancelState.task() == null;
         try {
             if (record.needsCheckpoint()) {
                 record.checkpoint(sync::operation, interruptible);

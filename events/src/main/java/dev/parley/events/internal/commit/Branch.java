@@ -1,5 +1,6 @@
 package dev.parley.events.internal.commit;
 
+import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
 import dev.parley.events.internal.plan.Completion;
 import dev.parley.events.internal.plan.Failure;
@@ -46,6 +47,11 @@ public abstract class Branch extends Wait {
         this.leader = leader == null ? this : leader;
     }
 
+    /** Gives the branch behind an offer, for the queues that link branches. The interface is sealed to that kind. */
+    public static Branch of(Offer<?> offer) {
+        return (Branch) offer;
+    }
+
     /** Adds a branch to the end of a circular queue, and gives the queue's head. */
     @SuppressWarnings("NullAway") // A queued branch has both links.
     public static Branch append(@Nullable Branch head, Branch branch) {
@@ -88,6 +94,11 @@ public abstract class Branch extends Wait {
     /** Wins the sync for this branch, unless it has gone another way. */
     public boolean claim() {
         return leader.claimWait();
+    }
+
+    /** Tells whether anybody else could decide the sync yet. If not, a channel need not claim it under its lock. */
+    public boolean isContested() {
+        return true;
     }
 
     /** Tells whether the branch might still be claimed. */

@@ -62,7 +62,7 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
         plan.primitive(index).withdraw((Offer<Object>) this);
     }
 
-    /** Tells whether a timeout that was offered before this leaf will have won its sync by then. */
+    @Override
     public final boolean timesOutWithin(long nanos) {
         return leader instanceof Sync sync && sync.hasTimeoutWithin(nanos);
     }

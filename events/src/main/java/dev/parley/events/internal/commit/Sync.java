@@ -30,6 +30,9 @@ public final class Sync extends Leaf<Object> {
     private @Nullable Leaf<?> soonest;
     private long nanos;
 
+    /** Whether nothing but its own offers can end the sync before it waits: it is neither async nor a task's. */
+    boolean unshared;
+
     /** Written by the claimer of any other leaf, before it settles the sync. */
     Branch winner = this;
 
@@ -99,6 +102,11 @@ public final class Sync extends Leaf<Object> {
             result = inner.takeResult();
         }
         return new Completion(result, steps);
+    }
+
+    @Override
+    public boolean isContested() {
+        return !unshared;
     }
 
     @Override

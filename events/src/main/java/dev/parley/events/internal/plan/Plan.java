@@ -88,7 +88,7 @@ public final class Plan {
     public int pickReady(Environment random) {
         int size = leaves.length;
         // A few blind draws find one of many ready leaves without a scan; each is uniform if it hits.
-        for (int draws = size / 8; draws > 0; draws--) {
+        for (int draws = size / 32; draws > 0; draws--) {
             int leaf = random.nextInt(size);
             if (looksReady(leaf)) {
                 return leaf;

@@ -4,24 +4,29 @@ import dev.parley.events.Offer;
 import dev.parley.events.Primitive;
 import dev.parley.events.Unit;
 import java.time.Duration;
+import java.util.function.LongUnaryOperator;
 
-/** An event that is ready a fixed time after each offer. */
+/** An event that is ready some time after each offer. */
 public final class Timeout extends Primitive<Unit> {
+    private final String kind;
     private final long nanos;
+    private final LongUnaryOperator left;
 
-    /** Makes a timeout. */
-    public Timeout(long nanos) {
+    /** Makes a wait of so many nanoseconds. At each offer, the function tells how many of them are left. */
+    public Timeout(String kind, long nanos, LongUnaryOperator left) {
+        this.kind = kind;
         this.nanos = nanos;
+        this.left = left;
     }
 
     @Override
     public boolean mayBeReady() {
-        return nanos <= 0;
+        return left.applyAsLong(nanos) <= 0;
     }
 
     @Override
     public void offer(Offer<Unit> offer) {
-        offer.commitAfter(nanos, Unit.UNIT);
+        offer.commitAfter(left.applyAsLong(nanos), Unit.UNIT);
     }
 
     @Override
@@ -29,6 +34,6 @@ public final class Timeout extends Primitive<Unit> {
 
     @Override
     public String toString() {
-        return "timeout(" + Duration.ofNanos(nanos) + ")";
+        return kind + "(" + Duration.ofNanos(nanos) + ")";
     }
 }

@@ -84,17 +84,17 @@ public final class StandingChoice<T> extends Primitive<T> {
                         "EventSet.add: a set cannot be its own member, directly or through other sets");
             }
             nested |= offer instanceof Member.Proxy;
-            waiters = Branch.append(waiters, (Branch) offer);
+            waiters = Branch.append(waiters, Branch.of(offer));
             while (!passedOver.isEmpty()) {
                 passedOver.removeFirst().stir();
             }
         }
-        offerDue((Branch) offer);
+        offerDue(Branch.of(offer));
     }
 
     @Override
     public synchronized void withdraw(Offer<T> offer) {
-        waiters = Branch.remove(waiters, (Branch) offer);
+        waiters = Branch.remove(waiters, Branch.of(offer));
     }
 
     @Override

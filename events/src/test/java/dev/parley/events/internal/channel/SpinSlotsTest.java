@@ -161,10 +161,10 @@ class SpinSlotsTest {
     void aStayThatIsServedDuringItsSpinEndsWithTheResult() throws Exception {
         SpinSlots.Stay receiving = channel.enterSlot(null);
         channel.trySend("a");
-        assertThat(channel.await(receiving, null, Wait.FOREVER)).isEqualTo("a");
+        assertThat(channel.await((Pending) receiving, null, Wait.FOREVER)).isEqualTo("a");
         SpinSlots.Stay sending = channel.enterSlot("b");
         channel.tryReceive();
-        assertThat(channel.await(sending, "b", Wait.FOREVER)).isSameAs(UNIT);
+        assertThat(channel.await((Pending) sending, "b", Wait.FOREVER)).isSameAs(UNIT);
         assertThat(List.of(channel.isSlotFree(true), channel.isSlotFree(false))).containsOnly(true);
     }
 

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The activations that one thread's drivers may make before their host has had a turn.
+ * The activations that one thread's drivers may make before their host has polled again.
  *
  * <p>Invariants: a deferral is stored only while nothing is left, and a refill takes all that are stored, both under
  * the monitor. Each has a timer, so no driver waits for ever on a host that does not poll.
@@ -103,7 +103,7 @@ public final class ActivationBudget implements Runnable {
 
         @Override
         public String operation() {
-            return "the next host turn";
+            return "the host's next poll";
         }
     }
 }

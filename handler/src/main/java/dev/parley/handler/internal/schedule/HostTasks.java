@@ -2,7 +2,6 @@ package dev.parley.handler.internal.schedule;
 
 import dev.parley.handler.Cancel;
 import dev.parley.handler.internal.wait.Failures;
-import dev.parley.handler.internal.wait.UnheardFailure;
 import dev.parley.handler.internal.wait.WaitingPolicy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariants: the collections are guarded by the monitor, and keep their order so that a run can be replayed. A task
  * that has ended is reaped before any other code of the host runs, so that code finds its thread dead.
  */
-public final class HostTasks implements UnheardFailure.Keeper {
+public final class HostTasks implements Thread.UncaughtExceptionHandler {
     private final Map<Thread, Job> jobs = new LinkedHashMap<>();
     private final Map<Thread, Map<Object, Runnable>> watches = new LinkedHashMap<>();
     private final Set<Throwable> unheard = new LinkedHashSet<>();
-    private final boolean keepsFailures;
+    final boolean keepsFailures;
     private final boolean deliversInterrupts;
 
     /** Guarded by control. */
@@ -40,8 +39,7 @@ public final class HostTasks implements UnheardFailure.Keeper {
         unheard.add(failure);
     }
 
-    @Override
-    public synchronized void retract(Throwable failure) {
+    synchronized void retract(Throwable failure) {
         unheard.remove(failure);
     }
 

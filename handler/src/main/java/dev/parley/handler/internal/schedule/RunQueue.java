@@ -9,6 +9,7 @@ import dev.parley.handler.host.Waiting;
 import dev.parley.handler.internal.wait.Checks;
 import dev.parley.handler.internal.wait.Failures;
 import dev.parley.handler.internal.wait.ThreadRecord;
+import dev.parley.handler.internal.wait.UnheardFailure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Once the queue is closed no job is added, and control goes back to the closer after each job.
  * </ul>
  */
-public abstract class RunQueue implements Handler, Environment {
+public abstract class RunQueue implements Handler, Environment, UnheardFailure.Keeper {
     /** The environment that was in force before this one. */
     protected final Environment displaced = ThreadRecord.current().environment();
 
@@ -167,6 +168,20 @@ public abstract class RunQueue implements Handler, Environment {
         if (spawn(name, body) == null) {
             displaced.start(name, body);
         }
+    }
+
+    @Override
+    public final synchronized boolean keep(Throwable failure) {
+        if (tasks.keepsFailures && !(closed && jobs.isEmpty())) {
+            tasks.uncaughtException(Thread.currentThread(), failure);
+            return true;
+        }
+        return false;
+    }
+
+    @Override
+    public final void retract(Throwable failure) {
+        tasks.retract(failure);
     }
 
     @Override

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * <p>Invariants: a thread adds only itself, and then looks at its record again. Whoever gives it a host or cancels it
  * writes that first, and then removes it. So one of them sees the other. A thread may push another out at any time.
  */
-final class PlainThreads {
+public final class PlainThreads {
     private static final int SLOTS = 1 << 12;
 
     /** Thread ids, which are positive and keep no thread alive. */
@@ -17,7 +17,8 @@ final class PlainThreads {
 
     private PlainThreads() {}
 
-    static boolean has(Thread thread) {
+    /** Tells whether the thread is certainly plain. It may be asked under a lock. */
+    public static boolean has(Thread thread) {
         return IDS.get(slot(thread)) == thread.threadId();
     }
 

@@ -79,12 +79,6 @@ public final class ThreadRecord implements Strand, Runnable {
         return (PlainThreads.has(caller) || current().joinPlainThreads()) && !caller.isInterrupted();
     }
 
-    /** Does the same with no lookup, and so may say no of a plain thread. It may be asked under a lock. */
-    public static boolean isCallerKnownPlain() {
-        Thread caller = Thread.currentThread();
-        return PlainThreads.has(caller) && !caller.isInterrupted();
-    }
-
     /** Tells quickly whether a cancellation has reached the caller. It may be asked under a lock. */
     public static boolean isCallerMarked() {
         return !PlainThreads.has(Thread.currentThread()) && current().isMarked();

@@ -63,7 +63,7 @@ public final class Trampoline {
         this.owner = owner;
     }
 
-    /** Takes the turn now, even inside another. What it makes ready still waits its turn. */
+    /** Takes the turn now, even inside another. What it makes ready is still queued. */
     public void runNow(Turn turn) {
         Turn outer = running;
         if (outer == null) {

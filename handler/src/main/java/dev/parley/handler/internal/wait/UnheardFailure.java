@@ -1,5 +1,6 @@
 package dev.parley.handler.internal.wait;
 
+import dev.parley.handler.Environment;
 import dev.parley.handler.internal.system.SharedThreads;
 import dev.parley.handler.internal.system.Workers;
 import java.util.LinkedHashSet;
@@ -24,10 +25,14 @@ public final class UnheardFailure {
     /** Found now, since a thread that has ended has none. */
     private final Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
 
+    private final Environment host = ThreadRecord.current().environment();
     private final Throwable failure;
 
-    /** A host's handler for its tasks, which keeps their failures until it chooses to throw them. */
-    public interface Keeper extends Thread.UncaughtExceptionHandler {
+    /** An environment whose host may keep its tasks' failures until it chooses to throw them. */
+    public interface Keeper {
+        /** Keeps a failure. Returns false if this host does not, or has closed. */
+        boolean keep(Throwable failure);
+
         /** Forgets a failure, because a joiner has heard of it after all. */
         void retract(Throwable failure);
     }
@@ -48,14 +53,14 @@ public final class UnheardFailure {
 
     /** Starts the wait for a joiner. */
     public void post() {
-        if (handler instanceof Keeper || !hold()) {
+        if (!(host instanceof Keeper keeper && keeper.keep(failure)) && !hold()) {
             SharedThreads.report(failure, thread, handler);
         }
     }
 
     /** Forgets the failure, because a joiner has heard of it after all. */
     public void retract() {
-        if (handler instanceof Keeper keeper) {
+        if (host instanceof Keeper keeper) {
             keeper.retract(failure);
         }
         take();

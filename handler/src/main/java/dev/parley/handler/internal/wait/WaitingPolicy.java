@@ -25,9 +25,6 @@ public final class WaitingPolicy {
      */
     private static final int PLATFORM_GRACE = 100;
 
-    /** A yield that is late by so many skips shows a crowd that a new virtual thread need not discover for itself. */
-    private static final int CROWD = 32;
-
     private static final int MAX_YIELDS = 32;
 
     /** About what it costs to wake an idle carrier. */
@@ -45,9 +42,6 @@ public final class WaitingPolicy {
     private static final int BACK_OFF_YIELDS = 64;
     private static final long BACK_OFF_NANOS = 50_000;
 
-    /** Until when new virtual threads start out sleeping. A crowd is taken to last as long again as it held one up. */
-    private static volatile long crowdedUntil = System.nanoTime();
-
     private final boolean virtual;
 
     /** Below zero while there is grace left. */
@@ -60,12 +54,6 @@ public final class WaitingPolicy {
 
     WaitingPolicy(Thread thread) {
         virtual = thread.isVirtual();
-        if (virtual && crowdedUntil - System.nanoTime() > 0) {
-            spinPenalty = MAX_SKIPS;
-            spinsToSkip = MAX_SKIPS;
-            yieldPenalty = MAX_SKIPS;
-            yieldsToSkip = MAX_SKIPS;
-        }
     }
 
     /** Something that a thread can look at again and again without side effects. */
@@ -171,9 +159,7 @@ public final class WaitingPolicy {
             long late = timed ? System.nanoTime() - start - (virtual ? VIRTUAL_YIELD_NANOS : PLATFORM_YIELD_NANOS) : 0;
             if (late > 0 || (!ready && count == MAX_YIELDS)) {
                 int crowd = Math.clamp(late / LATE_NANOS_PER_SKIP, 0, MAX_SKIPS);
-                if (virtual && crowd > CROWD) {
-                    crowdedUntil = System.nanoTime() + late;
-                }
+
                 spinsToSkip = (short) Math.max(spinsToSkip, crowd);
                 yieldsToSkip = (short) Math.max(yieldPenalty, crowd);
                 yieldPenalty = raised(yieldsToSkip);

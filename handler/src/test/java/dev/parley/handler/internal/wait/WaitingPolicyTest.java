@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,33 +56,6 @@ class WaitingPolicyTest {
                 assertThat(looksOfAWaitInVain(policy, 4)).isEqualTo(64);
             }
         }
-    }
-
-    @Test
-    void aCrowdThatOneVirtualThreadFindsSparesNewcomersTheirLingeringForAWhile() {
-        long holdUp = Duration.ofMillis(20).toNanos();
-        WaitingPolicy newcomer;
-        WaitingPolicy platform;
-        long[] released = new long[1];
-        // The warning lasts as long as the hold-up, so this thread has to get to its newcomers within that time.
-        do {
-            // So dear a probe gets one look in the spin. The next makes the yield seem to come back late.
-            policy(true)
-                    .linger(
-                            () -> {
-                                for (long start = System.nanoTime(); System.nanoTime() - start < holdUp; ) {
-                                    LockSupport.parkNanos(holdUp);
-                                }
-                                released[0] = System.nanoTime();
-                                return false;
-                            },
-                            1000);
-            newcomer = new WaitingPolicy(unstarted(true));
-            platform = new WaitingPolicy(unstarted(false));
-        } while (System.nanoTime() - released[0] > holdUp / 2);
-        assertThat(lingeredOf(200, newcomer)).isZero();
-        assertThat(lingeredOf(1, platform)).isOne();
-        assertThat(lingeredOf(1, policy(true))).isOne();
     }
 
     @Test
