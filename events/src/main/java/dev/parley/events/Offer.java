@@ -58,6 +58,17 @@ public sealed interface Offer<T> permits Leaf {
      */
     void commitAfter(long nanos, T value);
 
+    /** {@return false once the sync has gone another way} */
+    boolean isLive();
+
+    /**
+     * Tells, within {@link Primitive#offer}, whether keeping the offer could be of use. It may ask the host, so hold no
+     * lock.
+     *
+     * @return false for a poll, and for a blocking sync where parking is forbidden
+     */
+    boolean mayWait();
+
     /**
      * Tells, within {@link Primitive#offer}, whether a timeout that was offered earlier will have won the sync by then.
      * A primitive that sets a timer of its own need not keep such an offer, and so lets the timeout win a tie.

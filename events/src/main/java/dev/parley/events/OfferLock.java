@@ -54,6 +54,13 @@ public final class OfferLock {
         }
     }
 
+    /**
+     * Throws {@link StackOverflowError} unless the stack has room for a hold. {@link #run} and {@link #call} ask this.
+     */
+    public static void requireStackRoom() {
+        StackRoom.require();
+    }
+
     /** Takes the lock, for a caller that must not allocate. Call {@link #unlock} in a {@code finally} block. */
     public void lock() {
         lock.lock();
@@ -86,7 +93,9 @@ public final class OfferLock {
             serve();
         } finally {
             Branch all = claimed;
-            claimed = null;
+            if (all != null) {
+                claimed = null;
+            }
             lock.unlock();
             Claimed.publish(all);
             Claimed.wake(all);

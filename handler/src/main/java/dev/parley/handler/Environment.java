@@ -62,6 +62,17 @@ public interface Environment {
     }
 
     /**
+     * Watches for an object to become unreachable. By default the sweeper notices within 50 ms of the collector.
+     *
+     * @param object the object, which the action must not lead to
+     * @param action what to run then, on a shared thread
+     * @return what ends the watch
+     */
+    default Cancel whenUnreachable(Object object, Runnable action) {
+        return DeathSweeper.whenUnreachable(object, action);
+    }
+
+    /**
      * Is told of each sync, ready or not, before it tries anything. A test scheduler switches tasks here.
      *
      * @param operation describes the sync

@@ -1,9 +1,9 @@
 package dev.parley.races;
 
 import static dev.parley.races.Races.outcome;
+import static dev.parley.races.Races.stagger;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
-import dev.parley.events.Event;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.Permit;
 import io.vavr.control.Option;
@@ -15,7 +15,7 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
 
-/** The last place goes to a caller who walks in or to one who asks the manager, and not to both. */
+/** The last place goes to a caller who walks in or to one who asks, and not to both. */
 @JCStressTest
 @Outcome(id = "true, waiting", expect = ACCEPTABLE, desc = "The walk-in won")
 @Outcome(id = "false, admitted", expect = ACCEPTABLE, desc = "The request won")
@@ -23,25 +23,27 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 public class LimiterAdmitsOnlyOne {
     private final StartLine start = new StartLine();
     private final Limiter limiter = Limiter.of(1);
-    private CompletableFuture<String> asked;
+    private CompletableFuture<Permit> asked;
+    private Option<Permit> walkedIn;
 
     @Actor
     public void walker(LL_Result result) {
         start.cross();
-        Option<Permit> permit = limiter.tryAcquire();
-        // Otherwise the thread would be watched for each of these permits until it ends.
-        permit.forEach(held -> held.detach(Event.never()));
-        result.r1 = permit.isDefined();
+        stagger();
+        walkedIn = limiter.tryAcquire();
+        result.r1 = walkedIn.isDefined();
     }
 
     @Actor
     public void asker() {
         start.cross();
-        asked = limiter.acquireEvent().as("admitted").syncAsync();
+        asked = limiter.acquireEvent().syncAsync();
     }
 
     @Arbiter
     public void check(LL_Result result) {
-        result.r2 = outcome(asked);
+        result.r2 = outcome(asked.thenApply(permit -> "admitted"));
+        asked.thenAccept(Permit::close);
+        walkedIn.forEach(Permit::close);
     }
 }

@@ -6,7 +6,9 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import dev.parley.events.Event;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.Permit;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -22,7 +24,9 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 public class LimiterLosesNoPlace {
     private final StartLine start = new StartLine();
     private final Limiter limiter = Limiter.of(1);
-    private final Event<String> enter = limiter.acquireEvent().as("admitted");
+    private final Queue<Permit> granted = new ConcurrentLinkedQueue<>();
+    private final Event<String> enter =
+            limiter.acquireEvent().onCommit(granted::add).as("admitted");
     private final Permit held = limiter.acquireEvent().syncAsync().join();
     private final CompletableFuture<String> waiter = enter.syncAsync();
 
@@ -41,6 +45,9 @@ public class LimiterLosesNoPlace {
     @Arbiter
     public void check(LLL_Result result) {
         result.r2 = outcome(waiter);
-        result.r3 = outcome(enter.syncAsync());
+        CompletableFuture<String> later = enter.syncAsync();
+        result.r3 = outcome(later);
+        later.cancel(false);
+        granted.forEach(Permit::close);
     }
 }

@@ -21,6 +21,13 @@ final class Arguments {
         return value;
     }
 
+    static int positive(int value, String name) {
+        if (value <= 0) {
+            throw new IllegalArgumentException("The limiter's " + name + " must be one or more, but is " + value);
+        }
+        return value;
+    }
+
     static Duration notNegative(Duration value, String name) {
         if (notNull(value, name).isNegative()) {
             throw negative(name, value);

@@ -4,8 +4,8 @@ import dev.parley.handler.Strand;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Keeps account of the interrupts that evictions send, since a thread has one flag however many permits it holds, of
- * however many limiters.
+ * Keeps account of the interrupts that evictions and other stops send, since a thread has one flag however many permits
+ * it holds, of however many limiters.
  *
  * <p>Invariant: a strand has an entry just while it is tied to a permit whose eviction interrupted it. An interrupt is
  * counted before it is sent, and the flag is cleared only under the entry's lock, so none is cleared uncounted.

@@ -14,7 +14,7 @@ public final class LimitExceededException extends RuntimeException {
         /** Every place was taken, and the limiter lets nobody wait. */
         FULL("refused a request: every place is taken. Try again later, or raise the limit."),
 
-        /** As many were waiting as {@link Limiter.Builder#maxWaiting} allows. */
+        /** More were waiting than {@link Limiter.Builder#maxWaiting} allows, and this was the least urgent. */
         QUEUE_FULL("refused a request: its queue is full. Try again later, or raise maxWaiting."),
 
         /** No place came within {@link Limiter.Builder#maxWait}. */
@@ -24,7 +24,13 @@ public final class LimitExceededException extends RuntimeException {
         EVICTED("evicted a request to make way for a newer one. Try again later, or raise protectFor."),
 
         /** The limiter was closed. */
-        CLOSED("refused a request: it is closed. Close a limiter only after its last use.");
+        CLOSED("refused a request: it is closed. Close a limiter only after its last use."),
+
+        /** An adaptive limiter shed a waiter, which had waited several times as long as the work takes. */
+        OVERLOADED("refused a request: more is asked of it than the work behind it can do. Try again later."),
+
+        /** The weight is above the fixed limit. */
+        TOO_HEAVY("refused a request: its weight is above the limit. Lower the weight, or raise the limit.");
 
         private final String text;
 

@@ -3,35 +3,32 @@ package dev.parley.limit;
 import static dev.parley.limit.Arguments.notNegative;
 import static dev.parley.limit.Arguments.notNull;
 
-import dev.parley.events.Event;
-import dev.parley.events.ThrowingFunction;
-import dev.parley.events.ThrowingRunnable;
-import dev.parley.events.ThrowingSupplier;
-import dev.parley.events.Unit;
-import dev.parley.limit.LimitExceededException.Reason;
-import io.vavr.control.Option;
+import dev.parley.events.OfferLock;
 import java.time.Duration;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds how much work runs at once. Any thread may use it.
- *
- * <p>Every way in throws {@link LimitExceededException} for a refusal. Should the limiter's own manager fail, they
- * throw {@link IllegalStateException} with that failure as the cause.
+ * Bounds how much work runs at once. Its ways in are those of a {@link Lane}. Any thread may use it.
  */
-public final class Limiter implements AutoCloseable {
-    private final Admission admission;
-    private final OverLimit overLimit;
-    private final Event<Permit> acquire;
+public final class Limiter extends Lane implements AutoCloseable {
+    private static final int ADAPTIVE_START = 10;
+    private static final int ADAPTIVE_MAX = 10_000;
 
-    private Limiter(Admission admission, OverLimit overLimit) {
-        this.admission = admission;
+    private final OverLimit overLimit;
+
+    private Limiter(Entry entry, OverLimit overLimit) {
+        super(entry, Terms.PLAIN);
         this.overLimit = overLimit;
-        this.acquire = Event.guard(() -> new Entrance(admission).event());
+    }
+
+    /**
+     * Makes a limiter that finds its own limit, between 1 and 10,000, and sheds what it cannot serve soon.
+     *
+     * @return the limiter
+     */
+    public static Limiter adaptive() {
+        return builder(ADAPTIVE_START).adaptive(1, ADAPTIVE_MAX).build();
     }
 
     /**
@@ -66,158 +63,13 @@ public final class Limiter implements AutoCloseable {
     }
 
     /**
-     * Runs work in this thread, holding a place. If the work is evicted and throws an exception, that becomes the cause
-     * of a {@link LimitExceededException}; if it finishes anyway, it keeps its result.
-     *
-     * @param <R> the work's result
-     * @param <X> what it may throw
-     * @param work the work
-     * @return its result
-     * @throws X if the work does
-     * @throws InterruptedException if interrupted before the work starts
-     */
-    public <R extends @Nullable Object, X extends Exception> R call(ThrowingSupplier<R, X> work)
-            throws X, InterruptedException {
-        notNull(work, "work");
-        try (Permit permit = new Entrance(admission).await()) {
-            try {
-                return work.get();
-            } catch (Exception failure) {
-                if (permit.isEvicted()) {
-                    throw evicted(failure);
-                }
-                throw failure;
-            }
-        }
-    }
-
-    /**
-     * Runs work with no result as {@link #call(ThrowingSupplier)} does.
-     *
-     * @param <X> what the work may throw
-     * @param work the work
-     * @throws X if it does
-     * @throws InterruptedException if interrupted before the work starts
-     */
-    @SuppressWarnings("overloads") // A lambda with a value picks the other form, as with ExecutorService.submit.
-    public <X extends Exception> void call(ThrowingRunnable<X> work) throws X, InterruptedException {
-        notNull(work, "work");
-        call(() -> {
-            work.run();
-            return Unit.UNIT;
-        });
-    }
-
-    /**
-     * Puts this limiter in front of a dispatcher. Dispatchers that share a limiter share its places.
-     *
-     * @param <Q> a request
-     * @param <R> its response
-     * @param inner the dispatcher
-     * @return one that passes each request on within a {@link #call(ThrowingSupplier)}
-     */
-    public <Q extends @Nullable Object, R extends @Nullable Object> Dispatcher<Q, R> limit(
-            Dispatcher<? super Q, ? extends R> inner) {
-        notNull(inner, "dispatcher");
-        return request -> call(() -> inner.dispatch(request));
-    }
-
-    /**
-     * Waits for a place without a thread, starts the work, and holds the place until the work's stage completes.
-     *
-     * <p>Cancelling the future, or completing it as {@code orTimeout} does, leaves the queue. Work that has started is
-     * never cancelled, by that or by an eviction, since a cancelled stage frees its place while its work may run on.
-     * Work that can stop should use {@link #callAsync(ThrowingFunction)}.
-     *
-     * @param <R> the work's result
-     * @param work starts the work, on this thread or the one that frees a place, and must not wait
-     * @return the work's result or failure, or the refusal; the place is free by the time that the work completes it
-     */
-    public <R extends @Nullable Object> CompletableFuture<R> callAsync(
-            Callable<? extends CompletionStage<? extends R>> work) {
-        notNull(work, "work");
-        return callAsync(permit -> work.call());
-    }
-
-    /**
-     * Does as {@link #callAsync(Callable)} does, for work that watches its permit for eviction. If it is evicted and
-     * fails with an exception, that becomes the cause of a {@link LimitExceededException}.
-     *
-     * @param <R> the work's result
-     * @param work starts the work, given its permit, which it need not close
-     * @return the work's result or failure, or the refusal
-     */
-    public <R extends @Nullable Object> CompletableFuture<R> callAsync(
-            ThrowingFunction<Permit, ? extends CompletionStage<? extends R>, ?> work) {
-        notNull(work, "work");
-        return acquireAsync().thenCompose(permit -> {
-            CompletableFuture<R> result = new CompletableFuture<>();
-            try {
-                var unused = notNull(work.apply(permit), "work's stage")
-                        .whenComplete((value, failure) -> finish(permit, result, value, failure));
-            } catch (Throwable failure) {
-                finish(permit, result, null, failure);
-            }
-            return result;
-        });
-    }
-
-    /**
-     * Waits for a place, as syncing on {@link #acquireEvent} does. Where parking is forbidden, it succeeds whenever
-     * {@link #tryAcquire} would.
-     *
-     * @return the permit, to be closed by the caller
-     * @throws InterruptedException if interrupted first, in which case no place is held
-     */
-    public Permit acquire() throws InterruptedException {
-        return new Entrance(admission).await().watchingHolder();
-    }
-
-    /**
-     * Describes a wait for a place. If it loses a choice it holds no place and has left the queue, though an eviction
-     * that it began stands. Once a wrap has been handed the permit, closing it is that wrap's job.
-     *
-     * <p>The event is ready when the manager answers, so a poll may miss a free place; {@link #tryAcquire} does not.
-     *
-     * <p>As a member of an event set it stays in the queue between syncs, like any other waiter. If its turn comes
-     * while nobody syncs on the set, the place goes to others, and the member queues again at the next sync.
-     *
-     * @return an event that yields the permit; a refusal wins the choice and throws, so {@code recover} can catch it
-     */
-    public Event<Permit> acquireEvent() {
-        return acquire;
-    }
-
-    /**
-     * Waits for a place without a thread, as {@code acquireEvent().syncAsync()} does, but takes a free one without
-     * waiting for the manager. Cancelling the future leaves the queue.
-     *
-     * @return a permit that is tied to no thread, to be closed by the caller; or the refusal
-     */
-    public CompletableFuture<Permit> acquireAsync() {
-        Permit permit = new Permit(admission, null);
-        return admission.walkInIfEasy(permit) ? CompletableFuture.completedFuture(permit) : acquire.syncAsync();
-    }
-
-    /**
-     * Takes a place if there is one that nobody holds or is asking for. It never evicts, and works in an interrupted
-     * thread and where parking is forbidden.
-     *
-     * @return the permit, to be closed by the caller, or none
-     * @throws LimitExceededException if the limiter is closed
-     */
-    public Option<Permit> tryAcquire() {
-        return new Entrance(admission).tryNow();
-    }
-
-    /**
-     * Changes the limit, without waiting. Growing lets waiters in; shrinking evicts nobody.
+     * Changes the limit, without waiting. Growing lets waiters in; shrinking evicts nobody. An adaptive limit stays
+     * within its bounds, and moves on from there.
      *
      * @param limit how many may hold a place at once
      */
     public void resize(int limit) {
-        admission.tally.resize(notNegative(limit, "limit"));
-        admission.tell(new Notice.Recount());
+        entry.core.resize(entry.core.settings.within(notNegative(limit, "limit")));
     }
 
     /**
@@ -226,7 +78,8 @@ public final class Limiter implements AutoCloseable {
      * @return the counts
      */
     public Stats stats() {
-        return admission.tally.stats();
+        LimiterCore core = entry.core;
+        return core.lock.call(() -> core.figures.stats(core.places, core.waiting()));
     }
 
     /**
@@ -235,7 +88,7 @@ public final class Limiter implements AutoCloseable {
      * @return the name
      */
     public String name() {
-        return admission.settings.name();
+        return entry.core.settings.name();
     }
 
     /**
@@ -250,29 +103,13 @@ public final class Limiter implements AutoCloseable {
     /** Refuses waiters and newcomers, and lets holders finish. It does not wait, and closing twice is harmless. */
     @Override
     public void close() {
-        admission.close();
+        OfferLock.requireStackRoom();
+        entry.requests.close();
     }
 
     @Override
     public String toString() {
         return "limiter '" + name() + "'";
-    }
-
-    @SuppressWarnings("NullAway") // The value is the stage's own unless there is a failure.
-    private <R extends @Nullable Object> void finish(
-            Permit permit, CompletableFuture<R> result, @Nullable R value, @Nullable Throwable failure) {
-        permit.close();
-        if (failure == null) {
-            result.complete(value);
-            return;
-        }
-        Throwable cause =
-                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
-        result.completeExceptionally(permit.isEvicted() && cause instanceof Exception ? evicted(cause) : cause);
-    }
-
-    private LimitExceededException evicted(Throwable cause) {
-        return new LimitExceededException(name(), Reason.EVICTED, cause);
     }
 
     /** A limiter that has not been built. Each build makes a new one from the settings as they are then. */
@@ -283,6 +120,8 @@ public final class Limiter implements AutoCloseable {
         private int maxWaiting = 100_000;
         private @Nullable Duration maxWait;
         private Duration protectFor = Duration.ZERO;
+        private Settings.@Nullable Bounds bounds;
+        private boolean reclaimOnThreadEnd;
         private boolean ownThread;
 
         private Builder(int limit) {
@@ -312,7 +151,8 @@ public final class Limiter implements AutoCloseable {
         }
 
         /**
-         * Bounds how many wait for a place; one more is refused at once. Zero makes any policy act as kill-new.
+         * Bounds how many wait for a place; beyond that the least urgent is refused at once. Zero makes any policy act
+         * as kill-new.
          *
          * @param count by default 100,000
          * @return this builder
@@ -345,8 +185,36 @@ public final class Limiter implements AutoCloseable {
         }
 
         /**
-         * Gives the manager a task of its own, which lasts until the limiter is closed and its last holder has left. By
-         * default the manager runs on its callers' threads, which is cheaper and needs no free carrier.
+         * Lets the limit move, from where it starts, to where more work at once would only be slower. Such a limiter
+         * also sheds those who have waited several times as long as the work takes.
+         *
+         * @param min the lowest limit; at least 1, and at most the starting one
+         * @param max the highest limit; at least the starting one
+         * @return this builder
+         */
+        public Builder adaptive(int min, int max) {
+            if (Arguments.positive(min, "adaptive minimum") > limit || max < limit) {
+                throw new IllegalArgumentException("The limiter's adaptive bounds, " + min + " to " + max
+                        + ", must include its starting limit, " + limit);
+            }
+            bounds = new Settings.Bounds(min, max);
+            return this;
+        }
+
+        /**
+         * Frees a permit's place whenever the thread that it is tied to ends, within 200 ms. A permit must then be
+         * detached before it is handed on.
+         *
+         * @return this builder
+         */
+        public Builder reclaimOnThreadEnd() {
+            reclaimOnThreadEnd = true;
+            return this;
+        }
+
+        /**
+         * Gives the manager a task of its own, which lasts until the limiter is closed. By default the manager runs on
+         * its callers' threads, which is cheaper and needs no free carrier.
          *
          * @return this builder
          */
@@ -361,11 +229,17 @@ public final class Limiter implements AutoCloseable {
          * @return the limiter
          */
         public Limiter build() {
-            // A bound of zero must not refuse a caller whose place is free and who waits only for the manager's answer.
-            Settings settings = maxWaiting == 0 || Duration.ZERO.equals(maxWait)
-                    ? new Settings(name, OverLimit.KILL_NEW, 0, null, protectFor, ownThread)
-                    : new Settings(name, overLimit, maxWaiting, maxWait, protectFor, ownThread);
-            return new Limiter(new Admission(settings, limit), overLimit);
+            boolean noQueue = maxWaiting == 0 || Duration.ZERO.equals(maxWait);
+            Settings settings = new Settings(
+                    name,
+                    noQueue ? OverLimit.KILL_NEW : overLimit,
+                    maxWaiting,
+                    noQueue ? null : maxWait,
+                    TimeUnit.NANOSECONDS.convert(protectFor),
+                    bounds,
+                    reclaimOnThreadEnd,
+                    ownThread);
+            return new Limiter(new Entry(settings, limit), overLimit);
         }
     }
 }

@@ -50,14 +50,18 @@ abstract class Recorded extends Event {
 
     @Name("dev.parley.limit.Reclaim")
     @Label("Reclaimed Permit")
-    @Description("A place was taken back from a holder that died or was abandoned")
+    @Description("A place was taken back from a holder that did not close its permit")
     static final class Reclaim extends Recorded {
         /** A name, since the recorder has forgotten a thread that has ended. */
         @Label("Holder")
         @Nullable
         String holder;
 
-        Reclaim(@Nullable Thread holder) {
+        @Label("Leaked")
+        boolean leaked;
+
+        Reclaim(@Nullable Thread holder, boolean leaked) {
+            this.leaked = leaked;
             this.holder = holder == null ? null : holder.getName();
         }
     }
@@ -78,6 +82,38 @@ abstract class Recorded extends Event {
             LongWait wait = new LongWait();
             wait.begin();
             return wait;
+        }
+    }
+
+    @Name("dev.parley.limit.LongHold")
+    @Label("Long Hold")
+    @Description("A holder kept its place")
+    @Threshold("1 s")
+    static final class LongHold extends Recorded {
+        /** Starts timing a holder, or gives null if nobody is recording. */
+        static @Nullable LongHold start() {
+            if (!new LongHold().isEnabled()) {
+                return null;
+            }
+            LongHold hold = new LongHold();
+            hold.begin();
+            return hold;
+        }
+    }
+
+    @Name("dev.parley.limit.LimitChange")
+    @Label("Limit Change")
+    @Description("The limit was resized, or adapted")
+    static final class LimitChange extends Recorded {
+        @Label("From")
+        int from;
+
+        @Label("To")
+        int to;
+
+        LimitChange(int from, int to) {
+            this.from = from;
+            this.to = to;
         }
     }
 }

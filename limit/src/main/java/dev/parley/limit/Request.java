@@ -1,35 +1,83 @@
 package dev.parley.limit;
 
-import dev.parley.events.task.Reply;
+import dev.parley.events.Offer;
 import dev.parley.limit.LimitExceededException.Reason;
-import io.vavr.control.Either;
+import dev.parley.limit.http.Refusal;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A newcomer, and a fresh channel for the go-ahead or the refusal. */
-record Request(Entrance entrance, Reply<Either<Reason, Permit>> reply) {
-    /** Gives the permit that it would hold. */
-    Permit permit() {
-        return entrance.permit;
+/**
+ * One caller's way through a limiter, from asking to leaving.
+ *
+ * <p>Invariant: the limiter's lock guards the mutable fields, but for the two that say otherwise. The stage only goes
+ * forward.
+ */
+final class Request implements Answer {
+    final Terms terms;
+
+    /** Its place among its key's waiters. */
+    final Ring.Link<Request> inKey = new Ring.Link<>(this);
+
+    /** Its place among the waiters that may be shed, and later among the holders that may be evicted. */
+    final Ring.Link<Request> byAge = new Ring.Link<>(this);
+
+    Stage stage = Stage.NEW;
+    FairLine.@Nullable Key key;
+    boolean evicted;
+
+    /** When it asked, and later when it entered. */
+    long since;
+
+    /** The adaptive limit's round in which it is measured, if any. */
+    int round;
+
+    /** The caller's own offer, so that the answer is its commit. Whoever takes the request out of the line has it. */
+    @Nullable
+    Reply reply;
+
+    /** Set before it asks under kill-old, and otherwise by the caller if it gets a permit. */
+    @Nullable
+    Holding holding;
+
+    /** Set by the caller as it enters, if Flight Recorder is listening. */
+    Recorded.@Nullable LongHold hold;
+
+    enum Stage {
+        NEW,
+        WAITING,
+        /** It has its places, but may yet turn out to have given up. */
+        CHOSEN,
+        HELD,
+        GONE
     }
 
-    /** Returns false if the newcomer is known to have given up. */
-    boolean stands() {
-        return entrance.awaits(reply);
+    /** A fresh way back to one caller. Answering a threadless one runs its user's code. */
+    record Reply(Offer<Answer> offer, boolean threadless) {}
+
+    Request(Terms terms, long now, @Nullable Holding holding) {
+        this.terms = terms;
+        this.since = now;
+        this.holding = holding;
     }
 
-    /** Returns false if the newcomer has given up, in which case the place is still free. */
-    boolean grant() {
-        return answer(Either.right(permit()));
-    }
-
+    /** Commits the caller to an answer, unless it has gone. No lock is held. */
     void refuse(Reason reason) {
-        answer(Either.left(reason));
+        takeOffer().commit(Refusal.of(reason));
     }
 
-    private boolean answer(Either<Reason, Permit> answer) {
-        boolean heard = reply.send(answer);
-        if (!heard) {
-            entrance.missTurn(reply);
-        }
-        return heard;
+    /** Tells a caller that has been claimed that it may enter. No lock is held. */
+    void grant() {
+        takeOffer().complete(this);
+    }
+
+    Reply reply() {
+        return Objects.requireNonNull(reply);
+    }
+
+    /** The offer leads back to the caller's permit, which must be able to become unreachable. */
+    private Offer<Answer> takeOffer() {
+        Offer<Answer> offer = reply().offer;
+        reply = null;
+        return offer;
     }
 }

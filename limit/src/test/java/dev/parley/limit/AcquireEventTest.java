@@ -39,7 +39,7 @@ class AcquireEventTest {
                 }
                 assertThatThrownBy(() -> Event.select(limiter.acquireEvent(), Event.guard(() -> fail("guard"))))
                         .hasMessage("guard");
-                assertThat(limiter.stats()).isEqualTo(new Stats(1, 1, 0, 1, 0, 0, 0));
+                assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 1, 0, 1, 0, 0, 0));
             }
             assertCapacity(limiter, 1);
         });
@@ -91,7 +91,7 @@ class AcquireEventTest {
             CompletableFuture<Permit> staying = limiter.acquireAsync();
             Task.sleep(SECOND);
             leaving.cancel(true);
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 1, 1, 1, 0, 0, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 1, 1, 1, 0, 0, 0));
             untied.close();
             settle();
             staying.resultNow().close();
@@ -150,7 +150,7 @@ class AcquireEventTest {
             queued.subList(0, 10).forEach(call -> call.cancel(true));
             queued.subList(10, 20).forEach(call -> call.completeExceptionally(new TimeoutException()));
             running.cancel(true);
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 1, 0, 1, 0, 0, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 1, 0, 1, 0, 0, 0));
             work.complete("late");
             settle();
             assertThat(limiter.stats().admitted()).isOne();

@@ -44,11 +44,11 @@ class AdmissionTest {
                     limiter.callAsync(() -> CompletableFuture.completedFuture(order.add(number)));
                 }
             }
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 1, 10, 1, 0, 0, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 1, 10, 1, 0, 0, 0));
             first.close();
             settle();
             assertThat(order).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, 11, 0, 0, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 0, 0, 11, 0, 0, 0));
         });
     }
 
@@ -88,7 +88,7 @@ class AdmissionTest {
                 assertRefused(Reason.FULL, () -> limiter.call(() -> fail("started")))
                         .withMessageContaining("'search'");
                 assertThat(TestHost.now()).isZero();
-                assertThat(limiter.stats()).isEqualTo(new Stats(1, 1, 0, 1, 1, 0, 0));
+                assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 1, 0, 1, 1, 0, 0));
             }
             assertThat(limiter.call(() -> "in")).isEqualTo("in");
         });
@@ -102,9 +102,9 @@ class AdmissionTest {
                     Permit permit = round % 2 == 0
                             ? limiter.acquire()
                             : limiter.tryAcquire().get();
-                    assertThat(limiter.stats()).isEqualTo(new Stats(1, 1, 0, round, 0, 0, 0));
+                    assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 1, 0, round, 0, 0, 0));
                     permit.close();
-                    assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, round, 0, 0, 0));
+                    assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 0, 0, round, 0, 0, 0));
                 }
             });
         }
@@ -140,7 +140,7 @@ class AdmissionTest {
             assertRefused(Reason.QUEUE_FULL, limiter::acquire);
             limiter.resize(1);
             assertThat(calls.getLast().get()).isEqualTo("done");
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, 100_000, 1, 0, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 0, 0, 100_000, 1, 0, 0));
         }
     }
 
@@ -203,7 +203,7 @@ class AdmissionTest {
                 limiter.resize(2);
                 assertThat(TestHost.now()).isEqualTo(before);
                 settle();
-                assertThat(limiter.stats()).isEqualTo(new Stats(2, 10, 0, 10, 0, 0, 0));
+                assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(2, 10, 0, 10, 0, 0, 0));
                 holders.subList(0, 8).forEach(Permit::close);
                 assertThat(limiter.tryAcquire()).isEmpty();
                 assertCapacity(limiter, 0);
@@ -235,7 +235,7 @@ class AdmissionTest {
                 settle();
                 limiter.resize(10);
                 settle();
-                assertThat(limiter.stats()).isEqualTo(new Stats(10, 10, 2, 10, 0, 0, 0));
+                assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(10, 10, 2, 10, 0, 0, 0));
                 work.complete("done");
             });
         }

@@ -10,6 +10,7 @@ import static dev.parley.limit.Scenes.limit;
 import static dev.parley.limit.Scenes.settle;
 import static dev.parley.limit.Scenes.start;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.fail;
 
@@ -17,8 +18,12 @@ import dev.parley.events.Event;
 import dev.parley.events.Unit;
 import dev.parley.events.task.Scope;
 import dev.parley.events.task.Task;
+import dev.parley.handler.CannotSuspendException;
+import dev.parley.handler.host.Host;
+import dev.parley.handler.host.Installed;
 import dev.parley.handler.host.TestHost;
 import dev.parley.limit.LimitExceededException.Reason;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,10 +39,10 @@ class EvictionTest {
             CompletableFuture<Permit> third = ask(limiter);
             assertThat(told).isCompleted();
             assertThat(holders.get(1).evictedEvent().poll()).isEmpty();
-            assertThat(limiter.stats()).isEqualTo(new Stats(2, 2, 1, 2, 0, 1, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(2, 2, 1, 2, 0, 1, 0));
             holders.get(0).close();
             settle();
-            assertThat(limiter.stats()).isEqualTo(new Stats(2, 2, 0, 3, 0, 1, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(2, 2, 0, 3, 0, 1, 0));
             holders.get(1).close();
             third.resultNow().close();
         });
@@ -195,6 +200,55 @@ class EvictionTest {
             try (Permit holder = limiter.acquire()) {
                 limiter.resize(0);
                 assertThat(limiter.acquireEvent().sync(SECOND)).isEmpty();
+                assertThat(holder.isEvicted()).isFalse();
+            }
+        });
+    }
+
+    @OnBoth
+    void anEvictedStagesOwnFailureIsTheCause(Placement placement) {
+        placement.explore(limit(1, KILL_OLD), limiter -> {
+            IOException failure = new IOException("stopped");
+            CompletableFuture<String> work = new CompletableFuture<>();
+            CompletableFuture<String> result = limiter.callAsync(() -> work.thenApply(String::strip));
+            settle();
+            CompletableFuture<Permit> newcomer = ask(limiter);
+            work.completeExceptionally(failure);
+            settle();
+            assertThat(result.exceptionNow()).isInstanceOf(LimitExceededException.class);
+            assertThat(result.exceptionNow().getCause()).isSameAs(failure);
+            newcomer.resultNow().close();
+        });
+    }
+
+    @OnBoth
+    void afterAShrinkEachNewcomerStillHasAVictimOfItsOwn(Placement placement) {
+        placement.explore(limit(3, KILL_OLD), limiter -> {
+            List<Permit> held = hold(limiter, 3);
+            CompletableFuture<Permit> first = ask(limiter);
+            limiter.resize(2);
+            CompletableFuture<Permit> second = ask(limiter);
+            assertThat(held).allMatch(Permit::isEvicted);
+            held.forEach(Permit::close);
+            settle();
+            first.resultNow().close();
+            second.resultNow().close();
+        });
+    }
+
+    @OnBoth
+    void aCallerThatCannotWaitEvictsNobody(Placement placement) {
+        placement.explore(limit(1, KILL_OLD), limiter -> {
+            try (Permit holder = hold(limiter, 1).getFirst()) {
+                try (Installed eventLoop = Host.forbidParking("an event loop")) {
+                    assertThatThrownBy(() -> limiter.call(() -> "in")).isInstanceOf(CannotSuspendException.class);
+                    assertThatThrownBy(limiter.acquireEvent()::sync).isInstanceOf(CannotSuspendException.class);
+                }
+                assertThat(limiter.acquireEvent().poll()).isEmpty();
+                CompletableFuture<Permit> inATurn =
+                        Event.always(limiter).wrap(Limiter::acquire).syncAsync();
+                settle();
+                assertThat(inATurn.exceptionNow()).isInstanceOf(CannotSuspendException.class);
                 assertThat(holder.isEvicted()).isFalse();
             }
         });

@@ -45,7 +45,7 @@ class LeakTest {
                     reset.put(Unit.UNIT);
                 }
                 settle();
-                assertThat(limiter.stats()).isEqualTo(new Stats(5, 0, 0, 200, 0, 0, 50));
+                assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(5, 0, 0, 200, 0, 0, 50));
                 assertCapacity(limiter, 5);
             });
         }
@@ -97,40 +97,40 @@ class LeakTest {
             assertThatThrownBy(limiter::acquire).isInstanceOf(InterruptedException.class);
             Thread.currentThread().interrupt();
             assertThatThrownBy(limiter.acquireEvent()::sync).isInstanceOf(InterruptedException.class);
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, 0, 0, 0, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 0));
         });
     }
 
     @OnBoth
-    void aTaskThatEndsHoldingAPermitLosesItWithinAFifthOfASecond(Placement placement) {
+    void ifAskedForATaskThatEndsHoldingAPermitLosesItWithinAFifthOfASecond(Placement placement) {
         for (OverLimit policy : OverLimit.values()) {
-            placement.explore(4, limit(3, policy), limiter -> {
+            placement.explore(4, limit(3, policy).reclaimOnThreadEnd(), limiter -> {
                 start(limiter::acquire);
                 start(limiter::tryAcquire);
                 start(limiter.acquireEvent()::sync);
                 Task.sleep(Duration.ofMillis(200));
-                assertThat(limiter.stats()).isEqualTo(new Stats(3, 0, 0, 3, 0, 0, 3));
+                assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(3, 0, 0, 3, 0, 0, 3));
                 assertCapacity(limiter, 3);
             });
         }
     }
 
     @OnBoth
-    void aRealThreadThatEndsHoldingAPermitLosesIt(Placement placement) throws Exception {
-        try (Limiter limiter = placement.build(limit(1, BLOCK))) {
+    void ifAskedForARealThreadThatEndsHoldingAPermitLosesIt(Placement placement) throws Exception {
+        try (Limiter limiter = placement.build(limit(1, BLOCK).reclaimOnThreadEnd())) {
             for (Thread.Builder kind : List.of(Thread.ofPlatform(), Thread.ofVirtual())) {
                 FutureTask<Permit> dying = new FutureTask<>(limiter::acquire);
                 kind.start(dying);
                 Permit left = dying.get();
                 limiter.call(left::close);
             }
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, 4, 0, 0, 2));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 0, 0, 4, 0, 0, 2));
         }
     }
 
     @OnBoth
     void detachedAndAsyncPermitsOutliveTheirThread(Placement placement) {
-        placement.explore(limit(2, BLOCK), limiter -> {
+        placement.explore(limit(2, BLOCK).reclaimOnThreadEnd(), limiter -> {
             Permit detached = start(() -> {
                         Permit permit = limiter.acquire();
                         permit.detach(Event.never());

@@ -14,6 +14,7 @@ import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
 import dev.parley.handler.host.Waiting;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -35,7 +36,7 @@ class ManagerFailureTest {
         List<CompletableFuture<Permit>> waiters =
                 Stream.generate(limiter.acquireEvent()::syncAsync).limit(3).toList();
         broken.set(true);
-        limiter.resize(1);
+        limiter.resize(2);
 
         for (CompletableFuture<Permit> waiter : waiters) {
             assertThatThrownBy(waiter::get)
@@ -48,11 +49,11 @@ class ManagerFailureTest {
         holder.close();
         assertThatIllegalStateException().isThrownBy(limiter::tryAcquire).withCause(BROKEN);
         assertThatThrownBy(limiter.acquireAsync()::get).hasRootCause(BROKEN);
-        assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, 1, 0, 0, 0));
+        assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(2, 0, 0, 1, 0, 0, 0));
         limiter.close();
     }
 
-    /** A host that blocks its threads, and gives them a clock that can be broken. */
+    /** A host that blocks its threads, and gives them a clock that can be broken for the manager. */
     private static final class BreakableClock implements Handler, Environment {
         private final Environment system = Suspension.environment();
         private final AtomicBoolean broken;
@@ -84,7 +85,9 @@ class ManagerFailureTest {
 
         @Override
         public long nanoTime() {
-            if (broken.get()) {
+            if (broken.get()
+                    && Arrays.stream(new Throwable().getStackTrace())
+                            .anyMatch(frame -> frame.getClassName().equals(Admission.class.getName()))) {
                 throw BROKEN;
             }
             return system.nanoTime();

@@ -40,7 +40,7 @@ class OwnershipTest {
     void watchingHoldersStartsNeitherATaskNorAThreadForEach() {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         try (FrameHost host = FrameHost.open();
-                Limiter limiter = Limiter.of(1_000)) {
+                Limiter limiter = Limiter.builder(1_000).reclaimOnThreadEnd().build()) {
             long before = threads.getTotalStartedThreadCount();
             List<Permit> held = Stream.generate(() -> limiter.tryAcquire().get())
                     .limit(1_000)
@@ -56,11 +56,11 @@ class OwnershipTest {
     void aRealThreadsPlaceIsBackWithinAFifthOfASecondOfItsEnd() throws Exception {
         Environment clock = Suspension.environment();
         CompletableFuture<Stats> then = new CompletableFuture<>();
-        try (Limiter limiter = Limiter.of(1)) {
+        try (Limiter limiter = Limiter.builder(1).reclaimOnThreadEnd().build()) {
             Thread.ofPlatform().start(limiter::tryAcquire).join();
             long fifth = Duration.ofMillis(200).toNanos();
             clock.schedule(0, () -> clock.schedule(fifth, () -> then.complete(limiter.stats())));
-            assertThat(then.get()).isEqualTo(new Stats(1, 0, 0, 1, 0, 0, 1));
+            assertThat(Counts.of(then.get())).isEqualTo(new Counts(1, 0, 0, 1, 0, 0, 1));
         }
     }
 }

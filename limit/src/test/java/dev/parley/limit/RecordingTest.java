@@ -6,6 +6,7 @@ import static dev.parley.limit.Scenes.limit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.events.Event;
+import dev.parley.events.task.Task;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +47,9 @@ class RecordingTest {
         assertThat(named("Eviction", events))
                 .map(event -> event.getThread("holder").getJavaThreadId())
                 .containsExactly(Thread.currentThread().threadId());
-        assertThat(named("Reclaim", events)).hasSize(1);
+        assertThat(named("Reclaim", events))
+                .map(event -> event.getBoolean("leaked"))
+                .containsExactly(false);
         assertThat(named("LongWait", events)).isNotEmpty().allSatisfy(wait -> {
             assertThat(wait.getBoolean("admitted")).isTrue();
             assertThat(wait.getDuration()).isGreaterThanOrEqualTo(Duration.ofMillis(20));
@@ -66,6 +69,27 @@ class RecordingTest {
                 .filteredOn(event -> "shut".equals(event.getString("limiter")))
                 .map(event -> event.getBoolean("admitted"))
                 .containsExactly(false);
+    }
+
+    @Test
+    void holdsAndChangesOfTheLimitAreRecorded(@TempDir Path folder) throws Exception {
+        Path file = folder.resolve("limiter.jfr");
+        try (Recording recording = new Recording();
+                Limiter limiter = Limiter.builder(1).name("moving").build()) {
+            recording.enable("dev.parley.limit.LongHold").withThreshold(Duration.ofMillis(10));
+            recording.start();
+            limiter.call(() -> Task.sleep(Duration.ofMillis(20)));
+            limiter.resize(5);
+            limiter.resize(5);
+            recording.dump(file);
+        }
+        List<RecordedEvent> events = RecordingFile.readAllEvents(file).stream()
+                .filter(event -> event.hasField("limiter") && "moving".equals(event.getString("limiter")))
+                .toList();
+        assertThat(named("LongHold", events)).hasSize(1);
+        assertThat(named("LimitChange", events))
+                .map(event -> List.of(event.getInt("from"), event.getInt("to")))
+                .containsExactly(List.of(1, 5));
     }
 
     private static Stream<RecordedEvent> named(String name, List<RecordedEvent> events) {

@@ -39,14 +39,14 @@ final class Scenes {
     }
 
     /** Asks for a place with no thread, and lets the manager think it over. */
-    static CompletableFuture<Permit> ask(Limiter limiter) throws InterruptedException {
+    static CompletableFuture<Permit> ask(Lane limiter) throws InterruptedException {
         CompletableFuture<Permit> answer = limiter.acquireEvent().syncAsync();
         settle();
         return answer;
     }
 
     /** Takes places that are tied to no thread. */
-    static List<Permit> hold(Limiter limiter, int count) throws InterruptedException {
+    static List<Permit> hold(Lane limiter, int count) throws InterruptedException {
         List<Permit> permits = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             permits.add(ask(limiter).resultNow());
@@ -54,7 +54,7 @@ final class Scenes {
         return permits;
     }
 
-    /** Checks that the manager itself, and not just the tally, has exactly so many places to give. */
+    /** Checks that the limiter has exactly so many places to give. */
     static void assertCapacity(Limiter limiter, int places) throws InterruptedException {
         List<Permit> permits = hold(limiter, places);
         assertThat(permits).noneMatch(Permit::isEvicted);

@@ -13,6 +13,7 @@ import static dev.parley.limit.Scenes.start;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.events.Channel;
 import dev.parley.events.Event;
 import dev.parley.events.sync.EventSet;
 import dev.parley.events.task.Task;
@@ -103,7 +104,7 @@ class SetMemberTest {
 
     @OnBoth
     void aMembersPermitIsTiedToTheThreadThatSynced(Placement placement) {
-        placement.explore(limit(1, KILL_OLD), limiter -> {
+        placement.explore(limit(1, KILL_OLD).reclaimOnThreadEnd(), limiter -> {
             EventSet<Permit> set = setOf(limiter.acquireEvent());
             start(set.event()::sync).join();
             Task.sleep(SECOND);
@@ -121,12 +122,48 @@ class SetMemberTest {
 
     @OnBoth
     void anAsyncSyncOnTheSetTiesThePermitToNoThread(Placement placement) {
-        placement.explore(limit(1, BLOCK), limiter -> {
+        placement.explore(limit(1, BLOCK).reclaimOnThreadEnd(), limiter -> {
             CompletableFuture<Permit> answer =
                     setOf(limiter.acquireEvent()).event().syncAsync(wraps -> Task.run("wraps", wraps::run));
             Task.sleep(SECOND);
             assertThat(limiter.stats().active()).isOne();
             answer.resultNow().close();
+        });
+    }
+
+    @OnBoth
+    void aMemberWhoseRoundIsCutShortHoldsUpNoFreePlace(Placement placement) {
+        for (OverLimit policy : OverLimit.values()) {
+            placement.explore(limit(1, policy), limiter -> {
+                Channel<Object> channel = Channel.buffered(1);
+                channel.send("first");
+                EventSet<Object> set = setOf(Event.prioritize(channel.receiveEvent(), limiter.acquireEvent()));
+                set.add(Event.never());
+                channel.send(set.event().sync());
+                for (int round = 0; round < 3; round++) {
+                    assertThat(limiter.stats().waiting()).isZero();
+                    limiter.tryAcquire().get().close();
+                    channel.trySend(set.event().sync());
+                }
+            });
+        }
+    }
+
+    /** The channel's branch is lost to a sync that goes another way, so that nothing aborts the member. */
+    @OnBoth
+    void aMemberThatIsPlannedButNeverOfferedIsNotWaiting(Placement placement) {
+        placement.explore(limit(1, BLOCK), limiter -> {
+            Channel<Object> channel = Channel.rendezvous();
+            EventSet<Object> set = new EventSet<>();
+            CompletableFuture<Object> sync = set.event().syncAsync();
+            set.add(Event.guard(() -> {
+                sync.cancel(false);
+                channel.sendEvent("ready").syncAsync();
+                return Event.prioritize(channel.receiveEvent(), limiter.acquireEvent());
+            }));
+            settle();
+            assertThat(limiter.stats().waiting()).isZero();
+            limiter.tryAcquire().get().close();
         });
     }
 

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.parley.events.ThrowingRunnable;
+import dev.parley.handler.host.FrameHost;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -49,7 +51,7 @@ class SettingsTest {
             try (Permit permit = limiter.acquire()) {
                 assertNull("detach", () -> permit.detach(null));
             }
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, 1, 0, 0, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 0, 0, 1, 0, 0, 0));
         });
     }
 
@@ -65,6 +67,25 @@ class SettingsTest {
     void theDefaultPolicyBlocks() {
         try (Limiter limiter = Limiter.of(1)) {
             assertThat(limiter.overLimit()).isEqualTo(BLOCK);
+        }
+    }
+
+    @Test
+    void onlyOnOwnThreadStartsATask() {
+        try (FrameHost host = FrameHost.open();
+                Limiter inline = Limiter.of(1)) {
+            assertThat(host.tasks()).isZero();
+            Limiter.builder(1).onOwnThread().build().close();
+            assertThat(host.tasks()).isOne();
+        }
+    }
+
+    @Test
+    void aLimiterAndItsPermitsSayItsName() throws Exception {
+        try (Limiter limiter = Limiter.builder(1).name("orders").build();
+                Permit permit = limiter.acquire()) {
+            assertThat(List.of(limiter.name(), limiter.toString(), permit.toString()))
+                    .containsExactly("orders", "limiter 'orders'", "permit of limiter 'orders'");
         }
     }
 

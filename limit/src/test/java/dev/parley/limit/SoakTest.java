@@ -1,5 +1,7 @@
 package dev.parley.limit;
 
+import static dev.parley.limit.OverLimit.BLOCK;
+import static dev.parley.limit.OverLimit.KILL_NEW;
 import static dev.parley.limit.OverLimit.KILL_OLD;
 import static dev.parley.limit.Scenes.eventually;
 import static dev.parley.limit.Scenes.limit;
@@ -24,9 +26,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
 
-/** A million requests on real threads, by every way in and every way out, while the limit changes. */
+/** A million requests on real threads, by every way in and every way out, in lanes, while the limit changes. */
 class SoakTest {
-    private static final int REQUESTS_PER_POLICY = 333_334;
+    private static final int REQUESTS_PER_LIMITER = 250_000;
     private static final int CLIENTS = 12;
     private static final int LARGEST_LIMIT = 8;
     private static final long HEAP_SLACK = 4 << 20;
@@ -36,9 +38,16 @@ class SoakTest {
     void theLimitHoldsAndNothingIsLeftOver(Placement placement) throws Exception {
         long heapBefore = usedHeap();
         List<Soak> soaks = new ArrayList<>();
-        for (OverLimit policy : OverLimit.values()) {
-            Soak soak = new Soak(placement.build(
-                    limit(LARGEST_LIMIT, policy).maxWaiting(CLIENTS - 4).protectFor(Duration.ofNanos(5_000))));
+        for (Limiter.Builder builder : List.of(
+                limit(LARGEST_LIMIT, BLOCK),
+                limit(LARGEST_LIMIT, KILL_NEW),
+                limit(LARGEST_LIMIT, KILL_OLD),
+                limit(LARGEST_LIMIT, BLOCK).adaptive(2, LARGEST_LIMIT))) {
+            Soak soak = new Soak(
+                    placement.build(builder.maxWaiting(CLIENTS - 4)
+                            .protectFor(Duration.ofNanos(5_000))
+                            .reclaimOnThreadEnd()),
+                    soaks.size() == 3);
             soaks.add(soak);
             soak.run();
         }
@@ -61,6 +70,7 @@ class SoakTest {
         private static final IOException FAILURE = new IOException("the body failed");
 
         final Limiter limiter;
+        final boolean adaptive;
         final Queue<WeakReference<Object>> sampled = new ConcurrentLinkedQueue<>();
 
         private final List<Thread> clients = new ArrayList<>();
@@ -68,6 +78,9 @@ class SoakTest {
         private final AtomicInteger requests = new AtomicInteger();
         private final AtomicInteger running = new AtomicInteger();
         private final AtomicLong bodies = new AtomicLong();
+        /** A cancel may come between a call's admission and its work. */
+        private final AtomicLong cancelled = new AtomicLong();
+
         private final AtomicLong overruns = new AtomicLong();
 
         /** Every limit so far. One is listed before it is set, and becomes the one in force after. */
@@ -75,7 +88,8 @@ class SoakTest {
 
         private volatile int inForce;
 
-        Soak(Limiter limiter) {
+        Soak(Limiter limiter, boolean adaptive) {
+            this.adaptive = adaptive;
             this.limiter = limiter;
         }
 
@@ -101,11 +115,11 @@ class SoakTest {
             });
             Stats stats = limiter.stats();
             assertThat(overruns).as("bodies that began over the limit").hasValue(0);
-            assertThat(stats.admitted()).isEqualTo(bodies.get());
+            assertThat(stats.admitted()).isBetween(bodies.get(), bodies.get() + cancelled.get());
             assertThat(List.of(stats.admitted(), stats.rejected(), stats.reclaimed()))
                     .doesNotContain(0L);
             assertThat(stats.evicted() > 0).isEqualTo(limiter.overLimit() == KILL_OLD);
-            takeEveryPlace(stats.limit());
+            takeEveryPlace(adaptive ? 2 : stats.limit());
             assertThat(limiter.stats().evicted()).isEqualTo(stats.evicted());
         }
 
@@ -118,7 +132,7 @@ class SoakTest {
 
         private void serve(SplittableRandom random) {
             for (int number = requests.getAndIncrement();
-                    number < REQUESTS_PER_POLICY;
+                    number < REQUESTS_PER_LIMITER;
                     number = requests.getAndIncrement()) {
                 if (number % 1_000 == 0) {
                     resize(1 + random.nextInt(LARGEST_LIMIT));
@@ -141,74 +155,80 @@ class SoakTest {
                 dieHolding();
                 return;
             }
+            int weight = random.nextInt(10) == 0 ? 2 : 1;
+            Lane lane = random.nextBoolean() && weight == 1
+                    ? limiter
+                    : limiter.key("key" + random.nextInt(4))
+                            .priority(random.nextInt(2))
+                            .weight(weight);
             switch (random.nextInt(8)) {
                 case 0 ->
-                    limiter.tryAcquire()
-                            .forEach(permit -> work(permit, since, slow).close());
+                    lane.tryAcquire()
+                            .forEach(permit -> work(permit, since, weight, slow).close());
                 case 1 ->
-                    limiter.acquireEvent()
+                    lane.acquireEvent()
                             .sync(Duration.ofNanos(random.nextInt(20_000)))
-                            .forEach(permit -> work(permit, since, slow).close());
+                            .forEach(permit -> work(permit, since, weight, slow).close());
                 case 2 -> {
                     IVar<Unit> disconnect = new IVar<>();
-                    work(limiter.acquire(), since, slow).detach(disconnect.readEvent());
+                    work(lane.acquire(), since, weight, slow).detach(disconnect.readEvent());
                     disconnect.put(Unit.UNIT);
                 }
                 case 3 -> {
                     CompletableFuture<Void> response = new CompletableFuture<>();
-                    CompletableFuture<Void> call = limiter.callAsync(() -> {
-                        begin(since);
-                        return response.thenRun(running::decrementAndGet);
+                    CompletableFuture<Void> call = lane.callAsync(() -> {
+                        begin(since, weight);
+                        return response.thenRun(() -> running.addAndGet(-weight));
                     });
                     Thread.yield();
-                    call.cancel(true);
+                    cancelled.addAndGet(call.cancel(true) ? 1 : 0);
                     response.complete(null);
                 }
                 case 4 ->
-                    limiter.call(() -> {
-                        work(since, slow);
+                    lane.call(() -> {
+                        work(since, weight, slow);
                         throw FAILURE;
                     });
-                default -> limiter.call(() -> work(since, slow));
+                default -> lane.call(() -> work(since, weight, slow));
             }
         }
 
         private void dieHolding() {
             dying.add(Thread.startVirtualThread(() -> {
                 int since = inForce;
-                while (catchThrowable(() -> work(limiter.acquire(), since, true)) != null) {
+                while (catchThrowable(() -> work(limiter.acquire(), since, 1, true)) != null) {
                     Thread.yield();
                 }
             }));
         }
 
-        private Permit work(Permit permit, int since, boolean slow) {
+        private Permit work(Permit permit, int since, int weight, boolean slow) {
             if (bodies.get() % 500 == 0) {
                 sampled.add(new WeakReference<>(permit));
             }
-            work(since, slow);
+            work(since, weight, slow);
             return permit;
         }
 
-        private void work(int since, boolean slow) {
-            begin(since);
+        private void work(int since, int weight, boolean slow) {
+            begin(since, weight);
             if (slow) {
                 Thread.yield();
             }
-            running.decrementAndGet();
+            running.addAndGet(-weight);
         }
 
         /** No more may run than the largest limit since this body's request was made. */
-        private void begin(int since) {
+        private void begin(int since, int weight) {
             bodies.incrementAndGet();
-            int now = running.incrementAndGet();
+            int now = running.addAndGet(weight);
             if (IntStream.range(since, limits.size()).allMatch(i -> limits.get(i) < now)) {
                 overruns.incrementAndGet();
             }
         }
 
         private synchronized void resize(int limit) {
-            limits.add(limit);
+            limits.add(adaptive ? LARGEST_LIMIT : limit);
             limiter.resize(limit);
             inForce = limits.size() - 1;
         }

@@ -20,6 +20,7 @@ import dev.parley.events.sync.IVar;
 import dev.parley.events.task.Scope;
 import dev.parley.events.task.Task;
 import dev.parley.handler.CannotSuspendException;
+import dev.parley.handler.host.FrameHost;
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
 import dev.parley.limit.LimitExceededException.Reason;
@@ -44,7 +45,7 @@ class TryAcquireTest {
                 Permit holder = hold(limiter, 1).getFirst();
                 assertThat(limiter.tryAcquire()).isEmpty();
                 settle();
-                assertThat(limiter.stats()).isEqualTo(new Stats(1, 1, 0, 1, 1, 0, 0));
+                assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 1, 0, 1, 1, 0, 0));
                 CompletableFuture<Permit> waiter = ask(limiter);
                 holder.close();
                 assertThat(limiter.tryAcquire()).isEmpty();
@@ -142,11 +143,10 @@ class TryAcquireTest {
     }
 
     /**
-     * The manager's task gets no turn here unless the caller waits, so its unread notices would keep every permit.
-     * Under kill-old each acquire and release is a notice.
+     * The manager's task gets no turn here unless the caller waits, so nothing may be left for it to clear up.
      */
     @Test
-    void aCallerThatOutrunsTheManagerWaitsForItToCatchUp() throws Exception {
+    void aCallerThatOutrunsTheManagerLeavesNothingBehind() throws Exception {
         try (Scope oneAtATime = Scope.cooperative()) {
             try (Limiter limiter = Placement.OWN_THREAD.build(limit(1, OverLimit.KILL_OLD))) {
                 WeakReference<Permit> first =
@@ -160,6 +160,31 @@ class TryAcquireTest {
                     return first.refersTo(null);
                 });
             }
+        }
+    }
+
+    @Test
+    void aTryDoesNotWaitForTheManager() throws Exception {
+        // The manager's task gets no turn, since nobody ticks its host.
+        try (FrameHost host = FrameHost.open();
+                Limiter limiter = Limiter.builder(1).onOwnThread().build()) {
+            // From a thread that could wait, as the loop's own cannot.
+            assertThat(CompletableFuture.supplyAsync(limiter::tryAcquire, Thread::startVirtualThread)
+                            .get())
+                    .isNotEmpty();
+        }
+    }
+
+    @Test
+    void anInterruptStopsAnAcquireWhereParkingIsForbiddenToo() {
+        try (Limiter limiter = Limiter.of(0);
+                Installed barrier = Host.forbidParking("a test")) {
+            // This also loads the classes, which an instrumenting agent may not do with the flag set.
+            assertThatThrownBy(limiter::acquire).isInstanceOf(CannotSuspendException.class);
+            limiter.resize(1);
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(limiter::acquire).isInstanceOf(InterruptedException.class);
+            assertThat(limiter.stats().active()).isZero();
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Keeps the contenders on equal terms on a virtual machine, whose host may move its cores far apart for a while. That
  * slows every hand-off severalfold, for whoever is being measured just then. Confined to one thread.
  */
-final class Cores {
+public final class Cores {
     private static final int BATCHES = 10;
     private static final int TRIPS = 500;
 
@@ -25,7 +25,7 @@ final class Cores {
     private int cellsFarApart;
 
     /** Measures when the cores are close, and again if they have moved apart by the end. The result plays no part. */
-    Cell whileClose(Callable<Cell> measurement) throws Exception {
+    public <T> T whileClose(Callable<T> measurement) throws Exception {
         for (int tries = 1; ; tries++) {
             boolean before = areClose();
             for (int look = 0; looks < FIRST_LOOKS || (!before && look < MOST_LOOKS); look++) {
@@ -35,7 +35,7 @@ final class Cores {
             if (!before && tries < MOST_TRIES) {
                 continue;
             }
-            Cell cell = measurement.call();
+            T cell = measurement.call();
             boolean close = before && areClose();
             if (close || tries == MOST_TRIES) {
                 cellsFarApart += close ? 0 : 1;
@@ -45,7 +45,7 @@ final class Cores {
     }
 
     /** Counts the cells for which the cores never stayed close. */
-    int cellsFarApart() {
+    public int cellsFarApart() {
         return cellsFarApart;
     }
 

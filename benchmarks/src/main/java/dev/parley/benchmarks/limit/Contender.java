@@ -1,13 +1,18 @@
 package dev.parley.benchmarks.limit;
 
+import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.limit.FixedLimit;
+import com.netflix.concurrency.limits.limit.VegasLimit;
 import com.netflix.concurrency.limits.limiter.BlockingLimiter;
 import com.netflix.concurrency.limits.limiter.SimpleLimiter;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.OverLimit;
+import dev.parley.limit.Permit;
 import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.bulkhead.BulkheadConfig;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 
 /** The limiters that are compared. Each makes newcomers wait, except for kill-old. */
@@ -15,9 +20,12 @@ public enum Contender {
     PARLEY("Parley"),
     KILL_OLD("Parley, kill-old"),
     OWN_THREAD("Parley, own thread"),
+    PERMIT("Parley, `acquire`"),
+    ADAPTIVE("Parley, adaptive"),
     SEMAPHORE("Fair `Semaphore`"),
     RESILIENCE4J("Resilience4j"),
-    NETFLIX("Netflix");
+    NETFLIX("Netflix"),
+    NETFLIX_ADAPTIVE("Netflix, Vegas");
 
     final String title;
 
@@ -34,24 +42,36 @@ public enum Contender {
     Gate open(int free, int held) throws InterruptedException {
         int limit = free + held;
         return switch (this) {
-            case PARLEY -> parley(Limiter.builder(limit), held);
-            case KILL_OLD -> parley(Limiter.builder(limit).overLimit(OverLimit.KILL_OLD), held);
-            case OWN_THREAD -> parley(Limiter.builder(limit).onOwnThread(), held);
+            case PARLEY -> parley(Limiter.of(limit), held);
+            case KILL_OLD -> parley(Limiter.of(limit, OverLimit.KILL_OLD), held);
+            case OWN_THREAD -> parley(Limiter.builder(limit).onOwnThread().build(), held);
+            case PERMIT -> permits(Limiter.of(free));
+            case ADAPTIVE -> parley(Limiter.adaptive(), 0);
             case SEMAPHORE -> semaphore(free);
             case RESILIENCE4J -> resilience4j(free);
-            case NETFLIX -> netflix(free);
+            case NETFLIX -> netflix(FixedLimit.of(free), free > 1);
+            case NETFLIX_ADAPTIVE -> netflix(VegasLimit.newDefault(), false);
         };
     }
 
-    private static Gate parley(Limiter.Builder builder, int held) throws InterruptedException {
-        Limiter limiter = builder.build();
+    private static Gate parley(Limiter limiter, int held) throws InterruptedException {
+        List<Permit> holders = new ArrayList<>();
         for (int i = 0; i < held; i++) {
-            limiter.acquire();
+            holders.add(limiter.acquire());
         }
         return work -> limiter.call(() -> {
             work.run();
-            return work;
+            return holders;
         });
+    }
+
+    private static Gate permits(Limiter limiter) {
+        return work -> {
+            Permit permit = limiter.acquire();
+            try (permit) {
+                work.run();
+            }
+        };
     }
 
     private static Gate semaphore(int limit) {
@@ -77,10 +97,9 @@ public enum Contender {
     }
 
     /** A lone caller gets the plain limiter, which is the cheaper; a crowd needs its blocking wrapper. */
-    private static Gate netflix(int limit) {
-        SimpleLimiter<String> plain =
-                SimpleLimiter.newBuilder().limit(FixedLimit.of(limit)).build();
-        var limiter = limit > 1 ? BlockingLimiter.wrap(plain) : plain;
+    private static Gate netflix(Limit limit, boolean crowd) {
+        SimpleLimiter<String> plain = SimpleLimiter.newBuilder().limit(limit).build();
+        var limiter = crowd ? BlockingLimiter.wrap(plain) : plain;
         return work -> {
             var listener = limiter.acquire("").orElseThrow();
             try {

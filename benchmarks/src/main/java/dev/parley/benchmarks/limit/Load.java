@@ -21,12 +21,15 @@ public enum Load {
         this.held = held;
     }
 
-    /** Holders could slow down only Parley; and in a crowd kill-old would do other work than the rest, evicting. */
+    /** Holders could slow down only Parley; and in a crowd kill-old would evict, and adaptive limits refuse. */
     boolean suits(Contender contender) {
         return switch (this) {
             case ALONE -> true;
             case HELD -> contender == Contender.PARLEY || contender == Contender.KILL_OLD;
-            case COMPUTING, YIELDING -> contender != Contender.KILL_OLD;
+            case COMPUTING, YIELDING ->
+                contender != Contender.KILL_OLD
+                        && contender != Contender.ADAPTIVE
+                        && contender != Contender.NETFLIX_ADAPTIVE;
         };
     }
 

@@ -100,6 +100,19 @@ public final class Task<T> {
     }
 
     /**
+     * Describes a wait for the calling task to fail or be cancelled, for code that must give back what the task took.
+     * It is ready as the task ends, just before its joiners hear, and does not count as hearing of a failure.
+     *
+     * @return the event; {@link Event#never} outside a task
+     */
+    public static Event<Unit> abortedEvent() {
+        ThreadRecord caller = ThreadRecord.current();
+        return !caller.threadless() && caller.cancelState().task() instanceof TaskRun<?> run
+                ? run.abortedEvent()
+                : Event.never();
+    }
+
+    /**
      * Waits on the host's clock.
      *
      * @param duration how long

@@ -1,6 +1,9 @@
 package dev.parley.events.task;
 
+import dev.parley.events.Event;
+import dev.parley.events.Unit;
 import dev.parley.events.internal.plan.Failure;
+import dev.parley.events.internal.primitive.Latch;
 import dev.parley.handler.Suspension;
 import dev.parley.handler.internal.wait.Abandonable;
 import dev.parley.handler.internal.wait.Cancellation;
@@ -48,6 +51,9 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
     /** The sibling whose failure this task had after that had cancelled it. Confined to the task. */
     private @Nullable TaskRun<?> failedSibling;
 
+    /** Made when the task first asks for it. Confined to the task. */
+    private @Nullable Latch<Unit> aborted;
+
     TaskRun(String name, @Nullable ScopeCore scope) {
         super(name);
         this.scope = scope;
@@ -94,6 +100,11 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
         if (running != null) {
             by.add(running.cancelState());
         }
+    }
+
+    final Event<Unit> abortedEvent() {
+        aborted = aborted != null ? aborted : new Latch<>("failure or cancellation of " + subject());
+        return aborted;
     }
 
     final boolean isCaller() {
@@ -241,6 +252,9 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
     }
 
     private void announce(Outcome<T> outcome) {
+        if (aborted != null && !(outcome instanceof Outcome.Success<T>)) {
+            aborted.set(Unit.UNIT);
+        }
         closeChannels(outcome);
         set(outcome);
     }
@@ -251,8 +265,8 @@ class TaskRun<T> extends Ending<T> implements Abandonable, Cancellation.Target {
         try {
             siblings.mark(own);
             failing = siblings;
-            if (hasChannels()) {
-                // Closing a channel may run user's code, for which no task should be kept waiting.
+            if (hasChannels() || aborted != null) {
+                // Either may run user's code, for which no task should be kept waiting.
                 siblings.release();
             }
             announce(outcome);

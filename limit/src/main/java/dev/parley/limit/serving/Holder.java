@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * An admitted HTTP request, and the rules for when it is interrupted, ended and released. A subclass supplies what is
  * particular to its server.
  *
- * <p>A request passes through any number of threads, so its permit is tied to none. Each stretch of application code
+ * <p>A request passes through any number of threads, and each stretch of application code
  * goes through {@link #run}, and between stretches the request is asynchronous.
  *
  * <p>Invariants:
@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>The permit is closed once the response is complete and no stretch is running, and no sooner. After
  *       {@link #keepPlace} it also waits for {@link #letGo}, which a timer calls if the application does not.
- *   <li>A stop interrupts a thread only during its stretch, at most once, and the flag is cleared when the stretch
- *       ends.
+ *   <li>The permit is attached to a thread just during its stretch, so a stop interrupts no other code.
  *   <li>A stopped request whose response is not complete gets {@link #end}: from its thread, on leaving, or else from a
  *       task, since whoever stops it may not wait.
  * </ul>
@@ -33,14 +32,14 @@ public abstract class Holder {
     private final Permit permit;
     private final boolean evictable;
 
-    // All guarded by the monitor; stopped is also read without it.
-    private @Nullable Thread running;
+    // All guarded by the monitor.
+    private boolean running;
     private boolean started;
-    private boolean interrupted;
+
     private boolean complete;
     private boolean keeping;
     private boolean letGo;
-    private volatile boolean stopped;
+    private boolean stopSeen;
 
     /** Takes over a permit of the limiter that is tied to no thread. */
     protected Holder(Limiter limiter, Permit permit) {
@@ -88,21 +87,8 @@ public abstract class Holder {
 
     /** Tells the request to stop, because it is evicted or its client has gone. It does not wait. */
     public final void stop() {
-        synchronized (this) {
-            if (stopped) {
-                return;
-            }
-            stopped = true;
-            if (running != null) {
-                interrupted = !running.isInterrupted();
-                running.interrupt();
-                return;
-            }
-            if (!started || complete) {
-                return;
-            }
-        }
-        endAsynchronous();
+        permit.stop();
+        stopped();
     }
 
     /** Notes that the response is complete, or never will be. Repeating it is harmless. */
@@ -134,7 +120,7 @@ public abstract class Holder {
 
     /** Tells whether {@link #stop} has been called. */
     public final boolean isStopped() {
-        return stopped;
+        return permit.isStopped();
     }
 
     /** Tells whether the response is complete. */
@@ -162,9 +148,20 @@ public abstract class Holder {
         Task.run("end a stopped request", () -> end(Exit.ASYNCHRONOUS, null));
     }
 
+    /** Ends a stopped request that no thread will end on leaving. */
+    private void stopped() {
+        synchronized (this) {
+            if (stopSeen || running || !started || complete) {
+                return;
+            }
+            stopSeen = true;
+        }
+        endAsynchronous();
+    }
+
     /** The caller holds the monitor. */
     private boolean isInUse() {
-        return !complete || running != null || (keeping && !letGo);
+        return !complete || running || (keeping && !letGo);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The sync is garbage with its permit, and stop does not throw.
@@ -173,24 +170,23 @@ public abstract class Holder {
         synchronized (this) {
             first = !started;
             started = true;
-            running = Thread.currentThread();
+            running = true;
         }
+        permit.attach();
         if (first && evictable) {
-            permit.evictedEvent().syncAsync().thenRun(this::stop);
+            permit.evictedEvent().syncAsync().thenRun(this::stopped);
         }
-        return !stopped;
+        return !isStopped();
     }
 
     /** Returns true if the caller is to end the request. */
     private boolean leave(boolean threw, boolean canEnd) {
         boolean continues = continues(threw);
+        permit.detach();
         synchronized (this) {
-            running = null;
-            if (interrupted) {
-                interrupted = false;
-                Thread.interrupted();
-            }
-            if (stopped && !complete && canEnd) {
+            running = false;
+            if (isStopped() && !complete && canEnd) {
+                stopSeen = true;
                 return true;
             }
             if (continues && !complete) {

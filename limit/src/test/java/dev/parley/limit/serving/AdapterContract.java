@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.parley.events.ThrowingConsumer;
 import dev.parley.limit.Limiter;
+import dev.parley.limit.OverLimit;
 import dev.parley.limit.serving.Application.Visit;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -369,5 +370,20 @@ public abstract class AdapterContract extends ServerFixture {
         } catch (IOException | IllegalStateException expected) {
             // The request has ended.
         }
+    }
+
+    @Test
+    void anInnerLimitersEvictionLeavesTheRequestsOwnInterruptAlone() throws Exception {
+        start(Limiter.builder(1).overLimit(OverLimit.KILL_OLD));
+        send("/nested");
+        Visit victim = application.next();
+        var innerNewcomer = application.inner.acquireAsync();
+        eventually(() -> victim.thread.isInterrupted());
+        var newcomer = send("/quick");
+        eventually(() -> limiter.stats().evicted() == 1);
+        victim.release();
+        assertDone(newcomer);
+        assertThat(victim.interrupts).hasValue(1);
+        innerNewcomer.get().close();
     }
 }

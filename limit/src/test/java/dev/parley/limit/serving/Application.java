@@ -3,6 +3,9 @@ package dev.parley.limit.serving;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.limit.Limiter;
+import dev.parley.limit.OverLimit;
+import dev.parley.limit.Permit;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -13,6 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** What runs behind the limiter. The first segment of a request's path says how it behaves. */
 public final class Application {
+    /** What a nested request also passes. */
+    public final Limiter inner = Limiter.of(1, OverLimit.KILL_OLD);
+
     private final BlockingQueue<Visit> arrivals = new LinkedBlockingQueue<>();
     private final List<Visit> visits = new CopyOnWriteArrayList<>();
     private final AtomicInteger startedInterrupted = new AtomicInteger();
@@ -20,10 +26,12 @@ public final class Application {
     /** A request that the limiter has let in. */
     public static final class Visit {
         public final Call call;
-        public final AtomicInteger interrupts = new AtomicInteger();
+        public final Thread thread = Thread.currentThread();
+        public final AtomicInteger interrupts;
         private final CountDownLatch released = new CountDownLatch(1);
 
-        Visit(Call call) {
+        Visit(Call call, AtomicInteger interrupts) {
+            this.interrupts = interrupts;
             this.call = call;
         }
 
@@ -64,7 +72,8 @@ public final class Application {
             case "stream" -> call.write("part ");
             default -> {}
         }
-        Visit visit = new Visit(call);
+        Permit nested = behaviour.equals("nested") ? inner.tryAcquire().get() : null;
+        Visit visit = new Visit(call, new AtomicInteger());
         visits.add(visit);
         arrivals.add(visit);
         try {
@@ -74,6 +83,14 @@ public final class Application {
                 case "echo" -> call.respond(call.body());
                 case "throw" -> throw new IllegalStateException("planted");
                 case "error" -> throw new LinkageError("planted");
+                case "nested" -> {
+                    while (visit.released.getCount() > 0) {
+                        Thread.yield();
+                    }
+                    nested.close();
+                    // Only the request's own eviction can end this.
+                    new Visit(call, visit.interrupts).await();
+                }
                 case "stubborn" -> {
                     visit.awaitStubbornly();
                     call.respond("done");

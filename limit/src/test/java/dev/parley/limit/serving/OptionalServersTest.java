@@ -11,6 +11,7 @@ import io.vavr.control.Option;
 import io.vavr.match.annotation.Patterns;
 import java.io.File;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,11 @@ class OptionalServersTest {
         String tests = module + "=" + location(Plain.class);
         assertThat(java("--limit-modules", module, "-p", library(), "--patch-module", tests, "-m"))
                 .isEqualTo(module);
+    }
+
+    @Test
+    void theManualNamesTheOneModuleThatItNeedsBeyondTheBase() throws Exception {
+        assertThat(Files.readString(Path.of("../docs/limiter.md"))).contains("module `jdk.jfr`");
     }
 
     private static String java(String... options) throws Exception {

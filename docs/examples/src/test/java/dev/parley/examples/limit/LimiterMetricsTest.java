@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.events.Event;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.OverLimit;
+import dev.parley.limit.Permit;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LimiterMetricsTest {
@@ -23,7 +25,7 @@ class LimiterMetricsTest {
             for (int i = 0; i < 4; i++) {
                 limiter.acquire().detach(Event.always("abandoned"));
             }
-            IntStream.range(0, 3).forEach(i -> limiter.acquireEvent().syncAsync());
+            var first = Stream.generate(limiter::acquireAsync).limit(3).toList();
             IntStream.range(0, 5).forEach(i -> limiter.tryAcquire());
             limiter.resize(0);
             IntStream.range(0, 2).forEach(i -> limiter.acquireEvent().syncAsync());
@@ -42,6 +44,7 @@ class LimiterMetricsTest {
                             "limiter.rejected", 5.0,
                             "limiter.evicted", 1.0,
                             "limiter.reclaimed", 4.0));
+            first.forEach(answer -> answer.thenAccept(Permit::close));
         }
     }
 }

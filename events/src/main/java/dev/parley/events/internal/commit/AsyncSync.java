@@ -124,6 +124,7 @@ public abstract class AsyncSync extends Trampoline.Turn {
     /** Starts a sync, from within a turn. */
     protected final void begin(Event<?> event) {
         Sync sync = new Sync(event, Wait.FOREVER, rest);
+        sync.threadless = true;
         rest = null;
         waiting = sync;
         sync.offerAll(sync.pickFirst(environment), environment);

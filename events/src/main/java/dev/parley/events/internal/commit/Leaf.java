@@ -67,6 +67,11 @@ public non-sealed class Leaf<T> extends Branch implements Offer<T> {
         return leader instanceof Sync sync && sync.hasTimeoutWithin(nanos);
     }
 
+    @Override
+    public final boolean mayWait() {
+        return !(leader instanceof Sync sync) || sync.canWait();
+    }
+
     /** Gives the plan that the leaf is one of. */
     protected Plan plan() {
         return ((Sync) leader).plan;

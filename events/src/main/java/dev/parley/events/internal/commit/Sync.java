@@ -7,6 +7,7 @@ import dev.parley.events.internal.plan.Constant;
 import dev.parley.events.internal.plan.Plan;
 import dev.parley.events.internal.plan.Steps;
 import dev.parley.handler.Environment;
+import dev.parley.handler.internal.wait.ThreadRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,9 @@ public final class Sync extends Leaf<Object> {
     private @Nullable Leaf<Object> last;
     private @Nullable Leaf<?> soonest;
     private long nanos;
+
+    /** Whether it waits with no thread. */
+    boolean threadless;
 
     /** Whether nothing but its own offers can end the sync before it waits: it is neither async nor a task's. */
     boolean unshared;
@@ -68,6 +72,10 @@ public final class Sync extends Leaf<Object> {
     /** Gives how long to wait before timing out. */
     long nanos() {
         return nanos;
+    }
+
+    boolean canWait() {
+        return nanos > 0 && (threadless || ThreadRecord.current().canSuspend());
     }
 
     boolean hasTimeoutWithin(long delay) {

@@ -13,15 +13,15 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
 
-/** A place that is left just as a newcomer asks reaches the newcomer, whether or not it was left as a spare. */
+/** A place that is left just as a newcomer asks reaches the newcomer. */
 @JCStressTest
 @Outcome(id = "admitted, true", expect = ACCEPTABLE, desc = "The newcomer has the only place")
 @State
-public class SpareStrandsNoWaiter {
+public class ReleaseStrandsNoWaiter {
     private final StartLine start = new StartLine();
     private final Limiter limiter = Limiter.of(1);
     private final Permit held = limiter.acquireAsync().join();
-    private CompletableFuture<String> newcomer = new CompletableFuture<>();
+    private CompletableFuture<Permit> newcomer = new CompletableFuture<>();
 
     @Actor
     public void holder() {
@@ -32,12 +32,13 @@ public class SpareStrandsNoWaiter {
     @Actor
     public void newcomer() {
         start.cross();
-        newcomer = limiter.acquireEvent().as("admitted").syncAsync();
+        newcomer = limiter.acquireEvent().syncAsync();
     }
 
     @Arbiter
     public void check(LL_Result result) {
-        result.r1 = outcome(newcomer);
+        result.r1 = outcome(newcomer.thenApply(permit -> "admitted"));
         result.r2 = limiter.tryAcquire().isEmpty();
+        newcomer.thenAccept(Permit::close);
     }
 }

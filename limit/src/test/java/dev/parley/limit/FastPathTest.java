@@ -14,14 +14,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.limit.LimitExceededException.Reason;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
 
 /** Places that pass from holder to newcomer with no word to the manager. */
-class SpareTest {
+class FastPathTest {
     @OnBoth
-    void thoseWhoAskFindEverySparePlace(Placement placement) {
+    void thoseWhoAskFindEveryFreedPlace(Placement placement) {
         for (OverLimit policy : List.of(BLOCK, KILL_NEW)) {
-            // More places than the tally keeps as spares.
+
             placement.explore(2, limit(200, policy), limiter -> {
                 hold(limiter, 200).forEach(Permit::close);
                 assertCapacity(limiter, 200);
@@ -30,20 +29,20 @@ class SpareTest {
     }
 
     @OnBoth
-    void aSpareIsCountedLikeAnyPlace(Placement placement) {
+    void aPlaceTakenThereIsCountedLikeAnyOther(Placement placement) {
         placement.explore(limit(1, KILL_NEW), limiter -> {
             limiter.acquire().close();
-            assertThat(limiter.call(limiter::stats)).isEqualTo(new Stats(1, 1, 0, 2, 0, 0, 0));
+            assertThat(Counts.of(limiter.call(limiter::stats))).isEqualTo(new Counts(1, 1, 0, 2, 0, 0, 0));
             try (Permit held = limiter.acquireAsync().resultNow()) {
                 assertThat(limiter.tryAcquire()).isEmpty();
                 assertRefused(Reason.FULL, ask(limiter));
             }
-            assertThat(limiter.stats()).isEqualTo(new Stats(1, 0, 0, 3, 2, 0, 0));
+            assertThat(Counts.of(limiter.stats())).isEqualTo(new Counts(1, 0, 0, 3, 2, 0, 0));
         });
     }
 
     @OnBoth
-    void aShrinkDoesAwayWithSparePlaces(Placement placement) {
+    void aPlaceFreedAfterAShrinkGoesToNobody(Placement placement) {
         placement.explore(limit(3, BLOCK), limiter -> {
             List<Permit> held = hold(limiter, 3);
             limiter.resize(1);
@@ -61,7 +60,7 @@ class SpareTest {
     }
 
     @OnBoth
-    void aSpareAdmitsNobodyWhoIsInterruptedOrTooLate(Placement placement) {
+    void itAdmitsNobodyWhoIsInterruptedOrTooLate(Placement placement) {
         placement.explore(limit(1, BLOCK), limiter -> {
             limiter.acquire().close();
             Thread.currentThread().interrupt();
@@ -72,13 +71,14 @@ class SpareTest {
         });
     }
 
-    @Test
-    void nobodyLeavesOrTakesASpareWhileAnotherAsks() {
-        Tally tally = new Tally(3, 10);
-        assertThat(List.of(tally.walkIn(), tally.walkIn(), tally.leaveSpare(), tally.ask()))
-                .containsOnly(true);
-        assertThat(List.of(tally.takeSpare(), tally.leaveSpare())).containsOnly(false);
-        assertThat(List.of(tally.sweepSpares(), tally.sweepSpares())).containsExactly(1, 0);
-        assertThat(tally.stats()).isEqualTo(new Stats(3, 1, 1, 2, 0, 0, 0));
+    @OnBoth
+    void closingLetsGoOfAPlaceLeftAfterwards(Placement placement) {
+        placement.explore(limit(2, BLOCK), limiter -> {
+            List<Permit> held = hold(limiter, 2);
+            held.get(0).close();
+            limiter.close();
+            held.get(1).close();
+            assertThat(limiter.stats().active()).isZero();
+        });
     }
 }
