@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A limiter's manager. It lets the next in line in while there is room, evicts, sheds, and moves an adaptive limit.
  *
  * <p>Invariants: whatever it has seen may have changed by the time that it acts, so each act checks under the lock. It
- * runs no user's code and interrupts nobody in a turn; that goes to its environment. However it ends, the requests are
- * closed or failed.
+ * runs no user's code and interrupts nobody in a turn; that goes to its environment. Its choice has priorities, and so
+ * never asks the core for a hint without the lock. However it ends, the requests are closed or failed.
  */
 final class Admission {
     private final LimiterCore core;

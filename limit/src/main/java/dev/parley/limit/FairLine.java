@@ -22,6 +22,10 @@ final class FairLine implements Line {
     private final Ring<Request> byAge = new Ring<>(0L);
     private Map<String, Key> keys = new HashMap<>();
     private int mostKeys;
+
+    /** A heavy waiter that has been next, and which only a more urgent one may now pass. */
+    private @Nullable Request savingFor;
+
     private final boolean keepsAges;
     private final LongSupplier taken;
 
@@ -38,9 +42,6 @@ final class FairLine implements Line {
         private final Ranking<Request> waiters = new Ranking<>();
 
         private long held;
-
-        /** A heavy waiter for which places are being saved up, and which newer ones therefore do not pass. */
-        private @Nullable Request savingFor;
 
         private Key(String name) {
             this.name = name;
@@ -79,7 +80,9 @@ final class FairLine implements Line {
     public void remove(Request request) {
         Key key = request.key;
         key.waiters.remove(request.inKey);
-        key.savingFor = key.savingFor == request ? null : key.savingFor;
+        if (savingFor == request) {
+            savingFor = null;
+        }
         request.byAge.remove();
         changed(key);
     }
@@ -97,15 +100,12 @@ final class FairLine implements Line {
 
     @Override
     public Request next(long stoodBefore) {
-        Key key = byTurn.lowest().first();
-        Ring<Request> urgent = key.waiters.lowest();
-        if (key.savingFor != null && key.savingFor.inKey.ring() == urgent) {
-            return key.savingFor;
-        }
+        Ring<Request> urgent = byTurn.lowest().first().waiters.lowest();
         Request next = urgent.first().since < stoodBefore ? urgent.last() : urgent.first();
-        if (next.terms.weight() > 1 && key.savingFor == null) {
-            key.savingFor = next;
-            next.byAge.remove();
+        if (savingFor != null && savingFor.terms.priority() >= next.terms.priority()) {
+            return savingFor;
+        } else if (next.terms.weight() > 1) {
+            savingFor = next;
         }
         return next;
     }

@@ -39,10 +39,7 @@ final class FastPath {
             core.choose(next);
             handed = core.confirm(next);
         }
-        core.unlock();
-        if (next != null && handed) {
-            next.grant();
-        }
+        core.unlock(handed ? next : null);
         if (left && request.hold != null) {
             request.hold.commitFor(core.settings.name());
         }

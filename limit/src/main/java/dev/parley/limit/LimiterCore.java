@@ -48,6 +48,9 @@ final class LimiterCore {
     /** What the manager saw when it last looked. */
     private Outlook seen = new Outlook(false, NEVER, NEVER, false);
 
+    /** The waiters that a shrink could leave too heavy. */
+    private final Ranking<Request> heavy = new Ranking<>();
+
     private int waiting;
     private long wanted;
 
@@ -92,6 +95,17 @@ final class LimiterCore {
         lock.unlock();
     }
 
+    /** Lets go, and then grants the request whose caller has been claimed, if there is one. */
+    void unlock(@Nullable Request claimed) {
+        try {
+            unlock();
+        } finally {
+            if (claimed != null) {
+                claimed.grant();
+            }
+        }
+    }
+
     /** Is called by the manager at the end of a turn. */
     Outlook look() {
         seen = new Outlook(waiting == 0 ? places.isFull() : answerable() == null, evictAt(), shedAt(), closed);
@@ -114,16 +128,24 @@ final class LimiterCore {
         now = Math.max(now, request.since);
         waiting++;
         wanted += request.terms.weight();
+        if (request.terms.weight() > 1) {
+            // If this fails, so does the sync, which then withdraws the request.
+            request.byWeight = new Ring.Link<>(request);
+            heavy.put(request.byWeight, request.terms.weight());
+        }
     }
 
-    /** Gives the next in line, if it can be answered now: it fits, or never will. */
+    /** Gives a waiter that can be answered now: one that will never fit, or else the next in line if that does. */
     @Nullable
     Request answerable() {
-        if (waiting == 0 || places.isFull()) {
-            return null;
+        Request tooHeavy = tooHeavy();
+        if (tooHeavy != null || waiting == 0 || places.isFull()) {
+            return tooHeavy;
         }
-        Request first = line.next(sampler == null ? Long.MIN_VALUE : now - sampler.inOrderNanos());
-        return places.fits(first) || places.canNeverFit(first.terms) ? first : null;
+        // A line no longer than the limit is served in order in about the time that the work takes.
+        Request first =
+                line.next(sampler == null || waiting <= places.limit() ? Long.MIN_VALUE : now - sampler.inOrderNanos());
+        return places.fits(first) ? first : null;
     }
 
     /** Sets a request's places aside for it. */
@@ -180,7 +202,7 @@ final class LimiterCore {
     /** Gives the holder to evict next, if the waiters need one. */
     @Nullable
     Request victim() {
-        return places.victimFor(wanted);
+        return tooHeavy() == null ? places.victimFor(wanted) : null;
     }
 
     /** Tells when that holder's protection ends. */
@@ -213,11 +235,19 @@ final class LimiterCore {
         return "limiter '" + settings.name() + "'";
     }
 
+    private @Nullable Request tooHeavy() {
+        Request heaviest = heavy.size() == 0 ? null : heavy.highest().last();
+        return heaviest != null && places.canNeverFit(heaviest.terms) ? heaviest : null;
+    }
+
     private void dequeue(Request request) {
         if (request.stage == Stage.WAITING) {
             line.remove(request);
             waiting--;
             wanted -= request.terms.weight();
+            if (request.byWeight != null) {
+                heavy.remove(request.byWeight);
+            }
         }
     }
 

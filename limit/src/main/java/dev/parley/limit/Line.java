@@ -29,7 +29,7 @@ interface Line {
     /** Gives the waiter to drop from a line that is too long. */
     Request leastUrgent();
 
-    /** Gives the waiter that came first, of those that may be shed. */
+    /** Gives the waiter that came first. */
     @Nullable
     Request oldest();
 }

@@ -102,7 +102,7 @@ final class Occupancy {
     /** Gives the holder to evict next, if those evicted so far leave too little room for so many waiting places. */
     @Nullable
     Request victimFor(long wanted) {
-        return wanted > 0 && limit > 0 && taken - leaving + wanted > limit ? evictable.first() : null;
+        return wanted > 0 && limit > 0 && (alone || taken - leaving + wanted > limit) ? evictable.first() : null;
     }
 
     void evict(Request holder) {

@@ -18,8 +18,11 @@ final class Request implements Answer {
     /** Its place among its key's waiters. */
     final Ring.Link<Request> inKey = new Ring.Link<>(this);
 
-    /** Its place among the waiters that may be shed, and later among the holders that may be evicted. */
+    /** Its place among all the waiters, and later among the holders that may be evicted. */
     final Ring.Link<Request> byAge = new Ring.Link<>(this);
+
+    /** Its place among the heavy waiters, if it has been one. */
+    Ring.@Nullable Link<Request> byWeight;
 
     Stage stage = Stage.NEW;
     FairLine.@Nullable Key key;

@@ -38,11 +38,9 @@ final class Requests implements Sender<Request> {
                 }
             }
         } finally {
-            core.unlock();
+            core.unlock(entered ? request : null);
         }
-        if (entered) {
-            request.grant();
-        } else if (reason != null) {
+        if (reason != null) {
             refused.refuse(reason);
         }
     }
@@ -65,11 +63,7 @@ final class Requests implements Sender<Request> {
             return;
         }
         core.lock(0);
-        boolean entered = core.confirm(request);
-        core.unlock();
-        if (entered) {
-            request.grant();
-        }
+        core.unlock(core.confirm(request) ? request : null);
     }
 
     /** Takes back a request whose caller has gone. */

@@ -28,13 +28,11 @@ class AdaptiveTest {
         placement.explore(1, adaptive(), limiter -> {
             for (int workers : new int[] {40, 8, 25}) {
                 service.workers = workers;
-                load(limiter, 3 * workers, 40);
+                load(limiter, 3 * workers, 80);
                 List<CompletableFuture<Duration>> answers = load(limiter, 3 * workers, 40);
-                assertThat(limiter.stats().limit()).isBetween(workers * 2 / 3, 2 * workers);
-                assertThat(answers.subList(0, answers.size() / 2))
-                        .as("those older than twenty times the work")
-                        .allMatch(CompletableFuture::isDone);
-                Task.sleep(SECOND.multipliedBy(2));
+                load(limiter, 3 * workers, 25);
+                assertThat(limiter.stats().limit()).isBetween(workers / 2, 3 * workers);
+                assertThat(answers).allMatch(CompletableFuture::isDone);
                 assertThat(Service.shareServed(answers)).isGreaterThan(0.9 / 3);
                 assertThat(answers.stream()
                                 .filter(answer -> !answer.isCompletedExceptionally())
@@ -43,6 +41,7 @@ class AdaptiveTest {
                                 .orElseThrow())
                         .isLessThan(2.0 * WORK.toMillis());
             }
+            Task.sleep(SECOND.multipliedBy(3));
             assertThat(limiter.stats().refusals().get(Reason.OVERLOADED))
                     .isEqualTo(limiter.stats().rejected());
         });

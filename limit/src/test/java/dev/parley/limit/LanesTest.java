@@ -139,6 +139,52 @@ class LanesTest {
     }
 
     @OnBoth
+    void aKeyThatHasComeToHoldLessDoesNotTakeThePlacesSavedForAWeight(Placement placement) {
+        placement.explore(limit(4, BLOCK), limiter -> {
+            try (Permit longLived = limiter.key("a").acquire()) {
+                List<Permit> others = hold(limiter.key("b"), 3);
+                var heavy = ask(limiter.key("a").weight(3));
+                var flood =
+                        Stream.generate(limiter.key("b")::acquireAsync).limit(5).toList();
+                others.forEach(Permit::close);
+                assertThat(flood).noneMatch(CompletableFuture::isDone);
+                heavy.resultNow().close();
+                letGo(flood);
+            }
+        });
+    }
+
+    @OnBoth
+    void aWeightThatAShrinkLeavesTooHeavyIsRefusedWhileFullAndEvictsNobody(Placement placement) {
+        placement.explore(limit(4, KILL_OLD).protectFor(SECOND), limiter -> {
+            List<Permit> holders = hold(limiter, 2);
+            var heavy = ask(limiter.weight(3));
+            limiter.resize(2);
+            Task.sleep(SECOND.multipliedBy(2));
+            assertRefused(Reason.TOO_HEAVY, heavy);
+            assertThat(holders).noneMatch(Permit::isEvicted);
+            holders.forEach(Permit::close);
+        });
+    }
+
+    @OnBoth
+    void anAdaptiveLimiterShedsAWeightThatAStuckHolderKeepsOutAndKillOldEvictsOneThatRunsAlone(Placement placement) {
+        placement.explore(limit(4, BLOCK).adaptive(4, 4), limiter -> {
+            try (Permit stuck = limiter.acquire()) {
+                assertRefused(Reason.OVERLOADED, limiter.weight(4)::acquire);
+            }
+        });
+        placement.explore(limit(2, KILL_OLD).adaptive(1, 10), limiter -> {
+            Permit alone = ask(limiter.weight(5)).resultNow();
+            limiter.resize(10);
+            var newcomer = ask(limiter);
+            assertThat(alone.isEvicted()).isTrue();
+            alone.close();
+            newcomer.resultNow().close();
+        });
+    }
+
+    @OnBoth
     void aWeightAboveAFixedLimitIsRefusedAtOnceOrAfterAShrink(Placement placement) {
         for (OverLimit policy : List.of(BLOCK, KILL_OLD)) {
             placement.explore(limit(3, policy).protectFor(SECOND), limiter -> {

@@ -2,6 +2,7 @@ package dev.parley.benchmarks.adaptive;
 
 import dev.parley.benchmarks.adaptive.Conditions.Health;
 import dev.parley.benchmarks.adaptive.Contender.Gate;
+import dev.parley.handler.Cancel;
 import dev.parley.handler.host.Host;
 import dev.parley.handler.host.Installed;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ final class Play {
      */
     record Result(int workers, long serviceNanos, double goodput, double latency, int[] limits, int[] capacities) {}
 
-    private record Request(long asked, double work, long deadline, boolean measured) {}
+    private record Request(double work, long patience, boolean measured) {}
 
     Play(Scene scene, long seed) {
         this.scene = scene;
@@ -101,38 +102,34 @@ final class Play {
                     * (random.nextDouble() < scene.slowShare() ? SLOW : 1);
             double work = usual * Math.exp(SPREAD * random.nextGaussian() - SPREAD * SPREAD / 2);
             offered += work;
-            send(
-                    new Request((long) at, work, (long) (at + PATIENCE * usual), measured),
-                    gates.get(random.nextInt(gates.size())),
-                    1);
+            send(new Request(work, (long) (PATIENCE * usual), measured), gates.get(random.nextInt(gates.size())), 1);
         }
         clock.runUntil(end);
     }
 
+    /** A client with tries left makes the next after a refusal, or on giving up. Each is timed by itself. */
     private void send(Request request, Gate gate, int attempt) {
-        gate.entrance().enter(ended -> serve(request, ended), () -> {
-            if (attempt < scene.tries()) {
-                // The time of an answer is counted from the try that got it.
-                clock.schedule(
-                        serviceNanos,
-                        () -> send(
-                                new Request(clock.nanoTime(), request.work, request.deadline, request.measured),
-                                gate,
-                                attempt + 1));
+        long asked = clock.nanoTime();
+        Runnable again = () -> send(request, gate, attempt + 1);
+        Cancel givingUp = attempt < scene.tries() ? clock.schedule(request.patience, again) : () -> false;
+        gate.entrance().enter(ended -> serve(request, asked, givingUp, ended), () -> {
+            if (givingUp.tryCancel()) {
+                clock.schedule(serviceNanos, again);
             }
         });
     }
 
-    private void serve(Request request, Consumer<Boolean> ended) {
+    private void serve(Request request, long asked, Cancel givingUp, Consumer<Boolean> ended) {
         switch (now.health()) {
             case HANGING -> clock.schedule(PATIENCE * serviceNanos, () -> ended.accept(true));
             // The caller does not know that this is a failure, and so does not say that it was dropped.
             case FAILING -> clock.schedule(serviceNanos / 100, () -> ended.accept(false));
             case WELL ->
                 backend.submit(request.work, () -> {
-                    if (request.measured && clock.nanoTime() <= request.deadline) {
+                    givingUp.tryCancel();
+                    if (request.measured && clock.nanoTime() - asked < request.patience) {
                         served += request.work;
-                        latency += clock.nanoTime() - request.asked;
+                        latency += clock.nanoTime() - asked;
                         unloaded += request.work;
                     }
                     ended.accept(false);

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * An admitted HTTP request, and the rules for when it is interrupted, ended and released. A subclass supplies what is
  * particular to its server.
  *
- * <p>A request passes through any number of threads, and each stretch of application code
- * goes through {@link #run}, and between stretches the request is asynchronous.
+ * <p>A request passes through any number of threads. Each stretch of application code goes through {@link #run}, and
+ * between stretches the request is asynchronous.
  *
  * <p>Invariants:
  *
@@ -118,7 +118,7 @@ public abstract class Holder {
         return evictable;
     }
 
-    /** Tells whether {@link #stop} has been called. */
+    /** Tells whether it has been evicted or stopped. */
     public final boolean isStopped() {
         return permit.isStopped();
     }
