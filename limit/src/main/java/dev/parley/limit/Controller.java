@@ -15,7 +15,8 @@ package dev.parley.limit;
  * @param streak how many rounds before this one had the same phase
  * @param usual the last round outside a dip
  * @param lastCost the cost in the last round
- * @param trusting whether the service was calm since the last dip, so that a higher base is no other limiter's doing
+ * @param trusting whether the service has been calm and unstretched since the last dip, so that a higher base is no
+ *     other limiter's doing
  */
 record Controller(
         Settings.Bounds bounds,
@@ -29,7 +30,7 @@ record Controller(
     // Stretches, and factors for the limit.
     private static final double NO_STRETCH = 1.15;
     private static final double HEADROOM = 1.35;
-    private static final double PLAIN_STRETCH = 1.8;
+    private static final double PLAIN_STRETCH = 1.7;
     private static final double PUSH = 1.45;
     private static final double DIP = 0.7;
     private static final double DEEPEST_DIP = 0.37;
@@ -49,8 +50,7 @@ record Controller(
     private static final int SHORT_ROUND = 24;
     private static final int LONG_ROUND = 80;
 
-    // Waits, as multiples of the usual time of the work, which until it is known is a second.
-    private static final int IN_ORDER = 2;
+    /** A waiter is shed after so many times the usual time of the work, which until it is known is a second. */
     private static final int PATIENCE = 10;
 
     /** No shorter hiccup of the JVM sheds anybody. */
@@ -88,7 +88,7 @@ record Controller(
 
     /** Gives how long a queue may stand before its newest waiters are served first. */
     long inOrderNanos() {
-        return (long) (IN_ORDER * Math.exp(usual.logNanos()));
+        return (long) Math.exp(usual.logNanos());
     }
 
     long patienceNanos() {
@@ -97,7 +97,7 @@ record Controller(
 
     private Controller afterUsual(Round round) {
         double cost = round.cost();
-        double drift = Math.min((cost - base) / 2, round.isPressed() ? 0 : CALM_DRIFT);
+        double drift = Math.min((cost - base) / 2, round.isPressed() || !trusting ? 0 : CALM_DRIFT);
         double newBase = Double.isInfinite(base) ? cost : base + drift;
         double stretch = round.stretch(newBase);
         double capacity = round.inUse() / stretch;
@@ -145,6 +145,6 @@ record Controller(
                 newBase,
                 newUsual,
                 cost,
-                next == Phase.CALM || (trusting && next != Phase.HOLDING));
+                trusting ? next != Phase.HOLDING : next == Phase.CALM && newUsual.stretch(newBase) < NO_STRETCH);
     }
 }

@@ -5,7 +5,7 @@ import dev.parley.events.OfferQueue;
 /**
  * The limiter's one short cut: while places simply pass from one caller to the next, they do so with no turn of the
  * manager. A newcomer takes a free place that nobody waits for, and a holder that leaves hands its place to the next in
- * line. The limiter's manual gives what that saves.
+ * line. So nobody waits for a manager that is busy, or has no carrier.
  */
 final class FastPath {
     private final LimiterCore core;

@@ -17,17 +17,14 @@ public class SpinLock {
     /** One while held. A subclass clears it itself if its stack is too full to call {@link #unlock}. */
     protected volatile int locked;
 
-    /** Counts the unlocks. Written under the lock; contenders read it without, as a hint. */
-    private int unlocks;
-
     /** Takes the lock. */
     public final void lock() {
         lock(1);
     }
 
     /**
-     * Takes the lock. After a collision it stays away, so many spins at a time, while others are getting work done: a
-     * run of holds on one core is far cheaper than holds that alternate.
+     * Takes the lock. After a collision it stays away, so many spins at a time: a run of holds on one core is far
+     * cheaper than holds that alternate.
      */
     public final void lock(int gap) {
         if (!tryLock()) {
@@ -42,7 +39,7 @@ public class SpinLock {
 
     /** Releases the lock. */
     public final void unlock() {
-        unlocks++;
+
         // Release is enough: nobody sleeps on this word.
         LOCKED.setRelease(this, 0);
     }
@@ -53,9 +50,9 @@ public class SpinLock {
 
     private void contend(int gap) {
         for (int look = 0; look < MAX_LOOKS; look++) {
-            int before = unlocks;
+
             WaitingPolicy.pause(gap);
-            if (locked == 0 && unlocks - before <= 1 && tryLock()) {
+            if (locked == 0 && tryLock()) {
                 return;
             }
         }
