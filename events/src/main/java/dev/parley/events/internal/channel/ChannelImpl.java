@@ -104,7 +104,10 @@ public final class ChannelImpl<T> extends ChannelCore implements Channel<T> {
             }
             result = exchange(item, true);
         }
-        return result instanceof Pending place ? await(place, item, nanos) : Failure.valueOf(result, true);
+        // Testing for the classes is quicker than for their interface.
+        return result instanceof Stay || result instanceof PlainWait
+                ? await((Pending) result, item, nanos)
+                : Failure.valueOf(result, true);
     }
 
     /** Kept apart, so that the compiler inlines an operation that need not wait into its caller. */
