@@ -92,7 +92,7 @@ final class Admission {
     private void shedOldest() {
         long now = core.clock();
         core.lock(now);
-        Request stale = core.shedAt() <= now ? core.line.oldest() : null;
+        Request stale = core.shedAt() <= now ? core.line.sheddable(now) : null;
         if (stale != null) {
             core.remove(stale);
         }

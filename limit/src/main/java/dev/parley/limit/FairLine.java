@@ -38,7 +38,7 @@ final class FairLine implements Line {
         private final Ring.Link<Key> turn = new Ring.Link<>(this);
         private final Ring.Link<Key> load = new Ring.Link<>(this);
 
-        /** The most urgent has the lowest rank. */
+        /** The most urgent has the lowest rank. Each priority has two: the second is for those moved behind. */
         private final Ranking<Request> waiters = new Ranking<>();
 
         private long held;
@@ -60,7 +60,7 @@ final class FairLine implements Line {
     public void add(Request request) {
         Key key = keyOf(request);
         try {
-            key.waiters.put(request.inKey, ~request.terms.priority());
+            key.waiters.put(request.inKey, 2L * ~request.terms.priority());
             if (byTurn.size() == 1 && key.turn.ring() == null) {
                 rank(byTurn.lowest().first());
             }
@@ -99,7 +99,7 @@ final class FairLine implements Line {
     }
 
     @Override
-    public Request next(long stoodBefore) {
+    public Request next(long now, long stoodBefore) {
         Ring<Request> urgent = byTurn.lowest().first().waiters.lowest();
         Request next = urgent.first().since < stoodBefore ? urgent.last() : urgent.first();
         if (savingFor != null && savingFor.terms.priority() >= next.terms.priority()) {
@@ -118,6 +118,16 @@ final class FairLine implements Line {
     @Override
     public @Nullable Request oldest() {
         return byAge.first();
+    }
+
+    @Override
+    public @Nullable Request sheddable(long now) {
+        return oldest();
+    }
+
+    /** Moves a waiter behind those of its key and priority that have not been moved. The key keeps its rank. */
+    void moveBehind(Request request) {
+        request.key.waiters.put(request.inKey, 2L * ~request.terms.priority() + 1);
     }
 
     private Key keyOf(Request request) {
@@ -154,11 +164,14 @@ final class FairLine implements Line {
     }
 
     private void rank(Key key) {
-        byTurn.put(
-                key.turn,
-                (key.waiters.lowest().rank << Integer.SIZE)
-                        + (key == plain ? taken.getAsLong() - heldByName : key.held));
-        byLoad.put(key.load, (key.waiters.highest().rank << Integer.SIZE) + key.waiters.size());
+        long held = key == plain ? taken.getAsLong() - heldByName : key.held;
+        byTurn.put(key.turn, byPriority(key.waiters.lowest()) + held);
+        byLoad.put(key.load, byPriority(key.waiters.highest()) + key.waiters.size());
+    }
+
+    /** Leaves room beneath for a count. */
+    private static long byPriority(Ring<Request> waiters) {
+        return (waiters.rank >> 1) << Integer.SIZE;
     }
 
     private void forgetIfGone(Key key) {

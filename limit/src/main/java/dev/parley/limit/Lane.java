@@ -40,7 +40,8 @@ public sealed class Lane permits Limiter {
      * @return the lane, with this one's priority and weight
      */
     public Lane key(String key) {
-        return new Lane(entry, new Terms(notNull(key, "key"), terms.priority(), terms.weight()));
+        return new Lane(
+                entry, new Terms(notNull(key, "key"), terms.priority(), terms.weight(), terms.mayLeaveUnseen()));
     }
 
     /**
@@ -50,7 +51,7 @@ public sealed class Lane permits Limiter {
      * @return the lane, with this one's key and weight
      */
     public Lane priority(int priority) {
-        return new Lane(entry, new Terms(terms.key(), priority, terms.weight()));
+        return new Lane(entry, new Terms(terms.key(), priority, terms.weight(), terms.mayLeaveUnseen()));
     }
 
     /**
@@ -61,7 +62,19 @@ public sealed class Lane permits Limiter {
      * @return the lane, with this one's key and priority
      */
     public Lane weight(int weight) {
-        return new Lane(entry, new Terms(terms.key(), terms.priority(), Arguments.positive(weight, "weight")));
+        return new Lane(
+                entry,
+                new Terms(terms.key(), terms.priority(), Arguments.positive(weight, "weight"), terms.mayLeaveUnseen()));
+    }
+
+    /**
+     * Says that callers may give up without the limiter's hearing of it, as HTTP clients do. While the queue of a fixed
+     * limit keeps growing, those who have only just come then go first, and those who have waited 30 s are shed.
+     *
+     * @return the lane, with this one's key, priority and weight
+     */
+    public Lane mayLeaveUnseen() {
+        return new Lane(entry, new Terms(terms.key(), terms.priority(), terms.weight(), true));
     }
 
     /**

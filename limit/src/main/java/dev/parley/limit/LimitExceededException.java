@@ -26,7 +26,10 @@ public final class LimitExceededException extends RuntimeException {
         /** The limiter was closed. */
         CLOSED("refused a request: it is closed. Close a limiter only after its last use."),
 
-        /** An adaptive limiter shed a waiter, which had waited several times as long as the work takes. */
+        /**
+         * The limiter shed a waiter, because it is adaptive or its callers {@linkplain Lane#mayLeaveUnseen may leave
+         * unseen}.
+         */
         OVERLOADED("refused a request: more is asked of it than the work behind it can do. Try again later."),
 
         /** The weight is above the fixed limit. */

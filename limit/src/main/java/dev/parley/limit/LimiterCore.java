@@ -63,7 +63,9 @@ final class LimiterCore {
     LimiterCore(Settings settings, int limit) {
         this.settings = settings;
         places = new Occupancy(settings, limit);
-        line = new FairLine(places::taken, settings.isAdaptive() || settings.overLimit() == OverLimit.KILL_OLD);
+        FairLine fair =
+                new FairLine(places::taken, settings.isAdaptive() || settings.overLimit() == OverLimit.KILL_OLD);
+        line = settings.isAdaptive() ? fair : new LateLine(fair);
         sampler = settings.isAdaptive() ? new Sampler(lock, places) : null;
         next = new OfferQueue<>(lock, "next in line", any -> waiting > 0, unit -> unit);
         change = new OfferQueue<>(lock, "change to " + this, outlook -> outlook.isBehind(this), outlook -> Unit.UNIT);
@@ -143,8 +145,8 @@ final class LimiterCore {
             return tooHeavy;
         }
         // A line no longer than the limit is served in order in about the time that the work takes.
-        Request first =
-                line.next(sampler == null || waiting <= places.limit() ? Long.MIN_VALUE : now - sampler.inOrderNanos());
+        long stoodBefore = sampler == null || waiting <= places.limit() ? Long.MIN_VALUE : now - sampler.inOrderNanos();
+        Request first = line.next(now, stoodBefore);
         return places.fits(first) ? first : null;
     }
 
@@ -211,10 +213,12 @@ final class LimiterCore {
         return victim == null ? NEVER : later(victim.since, settings.protectNanos());
     }
 
-    /** Tells when the oldest waiter will have waited too long for an adaptive limit. */
+    /** Tells when a waiter will have waited too long. */
     long shedAt() {
-        Request oldest = sampler == null ? null : line.oldest();
-        return sampler == null || oldest == null ? NEVER : later(oldest.since, sampler.patienceNanos());
+        Request stale = line.sheddable(now);
+        return stale == null
+                ? NEVER
+                : later(stale.since, sampler == null ? LateLine.PATIENCE_NANOS : sampler.patienceNanos());
     }
 
     /** Takes the lock, and changes the limit. */

@@ -22,9 +22,10 @@ interface Line {
     /**
      * Gives the waiter that nobody may pass. It is asked only while there is one, and some room.
      *
+     * @param now the time
      * @param stoodBefore a queue whose first waiter came before this time has stood too long to be served in order
      */
-    Request next(long stoodBefore);
+    Request next(long now, long stoodBefore);
 
     /** Gives the waiter to drop from a line that is too long. */
     Request leastUrgent();
@@ -32,4 +33,8 @@ interface Line {
     /** Gives the waiter that came first. */
     @Nullable
     Request oldest();
+
+    /** Gives the waiter to shed, once that has waited too long. */
+    @Nullable
+    Request sheddable(long now);
 }

@@ -24,6 +24,9 @@ final class Request implements Answer {
     /** Its place among the heavy waiters, if it has been one. */
     Ring.@Nullable Link<Request> byWeight;
 
+    /** Its place among the fresh or the late, if it may leave unseen. */
+    Ring.@Nullable Link<Request> byLateness;
+
     Stage stage = Stage.NEW;
     FairLine.@Nullable Key key;
     boolean evicted;

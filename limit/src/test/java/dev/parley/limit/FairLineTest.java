@@ -25,8 +25,8 @@ class FairLineTest {
         for (int step = 0; step < 5_000; step++) {
             int action = random.nextInt(waiting.size() > keys + 3 ? 2 : 0, 6);
             if (action < 3 || waiting.isEmpty()) {
-                waiting.add(
-                        new Request(new Terms("k".repeat(random.nextInt(keys)), random.nextInt(3) - 1, 1), step, null));
+                waiting.add(new Request(
+                        new Terms("k".repeat(random.nextInt(keys)), random.nextInt(3) - 1, 1, false), step, null));
                 line.add(waiting.getLast());
             } else if (action == 3) {
                 line.remove(waiting.remove(random.nextInt(waiting.size())));
@@ -45,9 +45,9 @@ class FairLineTest {
     private void admit() {
         Comparator<Request> turn = Comparator.<Request>comparingInt(each -> -each.terms.priority())
                 .thenComparingLong(each -> ofItsKey(each, holding));
-        Request next = line.next(Long.MIN_VALUE);
+        Request next = line.next(0, Long.MIN_VALUE);
         assertThat(next).usingComparator(turn).isEqualTo(Collections.min(waiting, turn));
-        assertThat(peers(next)).startsWith(next).endsWith(line.next(Long.MAX_VALUE));
+        assertThat(peers(next)).startsWith(next).endsWith(line.next(0, Long.MAX_VALUE));
         line.entered(next);
         holding.add(next);
         line.remove(next);

@@ -79,7 +79,7 @@ public final class LimitFilter extends Filter {
             serve(exchange, this::await, chain::doFilter, mayWrap);
             return;
         }
-        CompletableFuture<Permit> admission = limiter.acquireAsync();
+        CompletableFuture<Permit> admission = limiter.mayLeaveUnseen().acquireAsync();
         HttpHandler rest = same -> serve(same, () -> Permits.outcome(admission), chain::doFilter, mayWrap);
         if (admission.isDone()) {
             rest.handle(exchange);
@@ -96,7 +96,7 @@ public final class LimitFilter extends Filter {
     }
 
     private Permit await() throws IOException {
-        return Permits.await(limiter.acquireEvent());
+        return Permits.await(limiter.mayLeaveUnseen().acquireEvent());
     }
 
     private void serve(

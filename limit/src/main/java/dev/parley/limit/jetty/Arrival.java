@@ -47,7 +47,7 @@ final class Arrival {
         this.request = request;
         this.response = response;
         this.callback = callback;
-        this.admission = limiter.acquireAsync();
+        this.admission = limiter.mayLeaveUnseen().acquireAsync();
     }
 
     /** Serves the request now if its admission is decided, and otherwise when it is. Returns as a handler does. */

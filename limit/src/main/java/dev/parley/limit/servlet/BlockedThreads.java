@@ -14,7 +14,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The container threads that wait in any of one application's filters. Waiters that filled the pool would wait forever
- * for async holders, so once a request has gone async, those past the bound give way. Every field is atomic.
+ * for async holders, so once a request has gone async, those past the bound give way. Virtual threads are in no pool,
+ * and do not count. Every field is atomic.
  */
 final class BlockedThreads {
     private final AtomicInteger blocked = new AtomicInteger();
@@ -35,9 +36,13 @@ final class BlockedThreads {
 
     Permit await(Settings current) throws IOException {
         Limiter limiter = current.limiter();
+        Event<Permit> acquire = limiter.mayLeaveUnseen().acquireEvent();
+        if (Thread.currentThread().isVirtual()) {
+            return Permits.await(acquire);
+        }
         try {
             if (blocked.incrementAndGet() <= current.maxBlockedThreads()) {
-                return Permits.await(limiter.acquireEvent());
+                return Permits.await(acquire);
             }
             return Permits.await(Event.prioritize(
                     wentAsync
@@ -45,7 +50,7 @@ final class BlockedThreads {
                             .wrap(async -> limiter.tryAcquire()
                                     .getOrElseThrow(
                                             () -> new LimitExceededException(limiter.name(), Reason.QUEUE_FULL, null))),
-                    limiter.acquireEvent()));
+                    acquire));
         } finally {
             blocked.decrementAndGet();
         }

@@ -15,6 +15,9 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -36,6 +39,9 @@ final class RequestHolder extends Holder implements AsyncListener {
     private final HttpServletResponse response;
     private final boolean seesEveryDispatch;
     private final Consumer<RequestHolder> onAsync;
+    /** What the filters outside this one had set, which an eviction's answer keeps. */
+    private final Map<String, List<String>> outerHeaders = new LinkedHashMap<>();
+
     private final ReentrantLock lock = new ReentrantLock();
 
     /** Confined to the dispatch that is running. */
@@ -57,6 +63,9 @@ final class RequestHolder extends Holder implements AsyncListener {
         this.response = response;
         this.seesEveryDispatch = seesEveryDispatch;
         this.onAsync = onAsync;
+        if (isEvictable()) {
+            response.getHeaderNames().forEach(name -> outerHeaders.put(name, List.copyOf(response.getHeaders(name))));
+        }
     }
 
     /** Runs one dispatch. */
@@ -123,6 +132,11 @@ final class RequestHolder extends Holder implements AsyncListener {
         if (!response.isCommitted()) {
             refused = true;
             response.reset();
+            // The first replaces any value that the container has put back by itself.
+            outerHeaders.forEach((name, values) -> {
+                values.stream().limit(1).forEach(value -> response.setHeader(name, value));
+                values.stream().skip(1).forEach(value -> response.addHeader(name, value));
+            });
             refusal.send(request, response, Reason.EVICTED);
         } else if (exit == Exit.FAILED) {
             // An exception is the only way to have the container cut off a response that has begun.

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchIOException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.parley.events.ThrowingConsumer;
+import dev.parley.events.Ticker;
 import dev.parley.limit.Limiter;
 import dev.parley.limit.OverLimit;
 import dev.parley.limit.serving.Application.Visit;
@@ -385,5 +386,23 @@ public abstract class AdapterContract extends ServerFixture {
         assertDone(newcomer);
         assertThat(victim.interrupts).hasValue(1);
         innerNewcomer.get().close();
+    }
+
+    @Test
+    void onceTheQueueHasKeptGrowingANewcomerGoesBeforeThoseWhoMayHaveLeft() throws Exception {
+        start(Limiter.builder(1));
+        Visit holder = hold(1).getFirst();
+        List<CompletableFuture<HttpResponse<String>>> responses = new ArrayList<>();
+        Ticker arrivals = Ticker.every(Duration.ofMillis(20));
+        while (responses.size() < 60) {
+            arrivals.event().sync();
+            responses.add(send("/quick/" + responses.size()));
+            awaitCounts(1, responses.size());
+        }
+        holder.release();
+        for (var response : responses) {
+            assertDone(response);
+        }
+        assertThat(application.paths().get(1)).isNotEqualTo("/quick/0");
     }
 }

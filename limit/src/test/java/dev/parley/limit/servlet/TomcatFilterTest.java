@@ -46,6 +46,7 @@ class TomcatFilterTest extends AdapterContract {
     static Path base;
 
     private int threads = 200;
+    private boolean virtual;
     private Context context;
     private Consumer<ServletContext> addFilter = servlets -> (ownRefusal
                     ? new LimitFilter(limiter, (request, response, reason) -> {
@@ -66,6 +67,7 @@ class TomcatFilterTest extends AdapterContract {
         connector.setProperty("acceptCount", "512");
         connector.setProperty("minSpareThreads", "1");
         connector.setProperty("maxThreads", Integer.toString(threads));
+        connector.setProperty("useVirtualThreads", Boolean.toString(virtual));
         tomcat.setConnector(connector);
         context = tomcat.addContext("", null);
         Tomcat.addServlet(context, "application", new ApplicationServlet(application))
@@ -150,6 +152,38 @@ class TomcatFilterTest extends AdapterContract {
                 .containsOnly(200, 503)
                 .filteredOn(status -> status == 200)
                 .hasSizeBetween(1, 2);
+    }
+
+    @Test
+    void onVirtualThreadsAnAsyncRequestPutsNoBoundOnTheQueue() throws Exception {
+        virtual = true;
+        start(Limiter.builder(1));
+        send("/async");
+        Visit holder = application.next();
+        var burst = send(150, "/quick");
+        awaitCounts(1, 150);
+        holder.call.respond("done");
+        for (var response : burst) {
+            assertDone(response);
+        }
+    }
+
+    @Test
+    void anEvictedRequestKeepsTheHeadersOfTheFiltersOutside() throws Exception {
+        addFilter = servlets -> {
+            FilterRegistration.Dynamic outer = servlets.addFilter("cors", (request, response, chain) -> {
+                List.of("Origin", "Cookie").forEach(value -> ((HttpServletResponse) response).addHeader("Vary", value));
+                chain.doFilter(request, response);
+            });
+            outer.addMappingForUrlPatterns(null, false, "/*");
+            new LimitFilter(limiter).register(servlets, "limit", "/*");
+        };
+        start(Limiter.builder(1).overLimit(KILL_OLD));
+        var evicted = send("/hold");
+        application.next();
+        assertDone(send("/quick"));
+        assertTurnedAway(evicted);
+        assertThat(evicted.get().headers().allValues("Vary")).containsExactly("Origin", "Cookie");
     }
 
     @Test
