@@ -16,7 +16,11 @@ final class LateLine implements Line {
     static final long PATIENCE_NANOS = 30_000_000_000L;
 
     private static final long INTERVAL_NANOS = 250_000_000;
-    private static final int INTERVALS_OF_GROWTH = 2;
+    private static final int GROWN_TO_BE_LATE = 2;
+
+    /** A queue of patient clients in a loop may grow twice running by chance, but not so often. */
+    private static final int GROWN_TO_SHED = 8;
+
     private static final int FRESH_FOR_EACH_LATE = 19;
 
     private final FairLine inner;
@@ -39,7 +43,7 @@ final class LateLine implements Line {
         Ring.Link<Request> link = request.terms.mayLeaveUnseen() ? new Ring.Link<>(request) : null;
         inner.add(request);
         if (link != null) {
-            isGrowing(request.since);
+            intervalsGrown(request.since);
             growth++;
             request.byLateness = link;
             fresh.add(link);
@@ -74,7 +78,7 @@ final class LateLine implements Line {
 
     @Override
     public Request next(long now, long stoodBefore) {
-        if (fresh.first() != null && isGrowing(now)) {
+        if (fresh.first() != null && intervalsGrown(now) >= GROWN_TO_BE_LATE) {
             makeLate(now - INTERVAL_NANOS);
         }
         Request next = inner.next(now, stoodBefore);
@@ -94,18 +98,18 @@ final class LateLine implements Line {
 
     @Override
     public @Nullable Request sheddable(long now) {
-        return late.first() != null && isGrowing(now) ? late.first() : null;
+        return late.first() != null && intervalsGrown(now) == GROWN_TO_SHED ? late.first() : null;
     }
 
-    /** Closes the interval if it is over, and tells whether the queue has grown for long enough. */
-    private boolean isGrowing(long now) {
+    /** Closes the interval if it is over, and tells for how many running the queue has grown. */
+    private int intervalsGrown(long now) {
         if (now >= intervalEnd) {
             boolean running = now - intervalEnd < INTERVAL_NANOS;
-            intervalsGrown = running && growth > 0 ? Math.min(intervalsGrown + 1, INTERVALS_OF_GROWTH) : 0;
+            intervalsGrown = running && growth > 0 ? Math.min(intervalsGrown + 1, GROWN_TO_SHED) : 0;
             intervalEnd = (running ? intervalEnd : now) + INTERVAL_NANOS;
             growth = 0;
         }
-        return intervalsGrown == INTERVALS_OF_GROWTH;
+        return intervalsGrown;
     }
 
     private void makeLate(long cameBefore) {
