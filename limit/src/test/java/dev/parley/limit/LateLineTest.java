@@ -78,6 +78,7 @@ class LateLineTest {
                         for (int round = 0; round < 30; round++) {
                             Event.from(service.request(limiter.mayLeaveUnseen()))
                                     .sync();
+                            Task.sleep(Duration.ofMillis(random.nextInt(100)));
                         }
                     });
                     Task.sleep(SECOND.multipliedBy(overSeconds).dividedBy(200));
