@@ -24,9 +24,10 @@ public final class Permit implements AutoCloseable {
     /** All that it takes to free the place, and nothing that keeps the permit reachable. */
     private record Place(FastPath fastPath, LimiterCore core, Request request, Holding holding) {
         void free(Exit how) {
-            Thread holder = how == Exit.RECLAIMED || how == Exit.LEAKED ? holding.thread() : null;
+            boolean takenBack = how == Exit.RECLAIMED || how == Exit.LEAKED;
+            Thread holder = takenBack ? holding.thread() : null;
             holding.end();
-            if (fastPath.leave(request, how) && (how == Exit.RECLAIMED || how == Exit.LEAKED)) {
+            if (fastPath.leave(request, how) && takenBack) {
                 new Recorded.Reclaim(holder, how == Exit.LEAKED).commitFor(core.settings.name());
                 if (how == Exit.LEAKED && !core.closed) {
                     reportLeak(holder);

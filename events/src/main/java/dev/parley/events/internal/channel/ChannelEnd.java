@@ -51,22 +51,27 @@ final class ChannelEnd extends Primitive<Unit> {
     @Override
     public void offer(Offer<Unit> offer) {
         channel.lock();
-        boolean ready = mayBeReady();
-        if (!ready) {
-            Branch.of(offer).item = this;
-            channel.watchers = Branch.append(channel.watchers, Branch.of(offer));
+        try {
+            if (!mayBeReady()) {
+                Branch branch = Branch.of(offer);
+                branch.item = this;
+                channel.watchers = Branch.append(channel.watchers, branch);
+                return;
+            }
+        } finally {
+            channel.unlock();
         }
-        channel.unlock();
-        if (ready) {
-            offer.commit(Unit.UNIT);
-        }
+        offer.commit(Unit.UNIT);
     }
 
     @Override
     public void withdraw(Offer<Unit> offer) {
         channel.lock();
-        channel.watchers = Branch.remove(channel.watchers, Branch.of(offer));
-        channel.unlock();
+        try {
+            channel.watchers = Branch.remove(channel.watchers, Branch.of(offer));
+        } finally {
+            channel.unlock();
+        }
     }
 
     @Override

@@ -104,7 +104,6 @@ public final class ChannelImpl<T> extends ChannelCore implements Channel<T> {
             }
             result = exchange(item, true);
         }
-        // Testing for the classes is quicker than for their interface.
         return result instanceof Stay || result instanceof PlainWait
                 ? await((Pending) result, item, nanos)
                 : Failure.valueOf(result, true);
